@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.25)
+project(trommel VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "CSV reading, compaction and connected components on Kokkos")
+
+option(TROMMEL_BUILD_CLI "Build the trommel command (needs CLI11 and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
+option(TROMMEL_BUILD_TESTS "Build the tests (needs Catch2 3 and nlohmann-json)" OFF)
+option(TROMMEL_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(TROMMEL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include(GNUInstallDirs)
+
+find_package(Kokkos REQUIRED)
+if(Kokkos_VERSION VERSION_LESS 4.7.1)
+  message(FATAL_ERROR "Trommel needs Kokkos 4.7.01 or later; ${Kokkos_DIR} has ${Kokkos_VERSION}")
+endif()
+find_package(Threads REQUIRED)
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>) # it misfires inside std::string
+endif()
+if(TROMMEL_WARNINGS_AS_ERRORS)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+
+configure_file(cmake/version.hpp.in include/trommel/version.hpp)
+add_subdirectory(src)
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  set(CMAKE_CUDA_ARCHITECTURES ${Kokkos_CUDA_ARCHITECTURES})
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # as Kokkos' is, or a program would hold two runtimes
+  enable_language(CUDA)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # unknown to CMake 3.25.1
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  add_subdirectory(backends/cuda)
+endif()
+include(cmake/install.cmake)
+
+if(TROMMEL_BUILD_CLI)
+  add_subdirectory(src/cli)
+endif()
+if(TROMMEL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TROMMEL_BUILD_BENCHMARKS)
+  add_subdirectory(perf)
+endif()

@@ -1,0 +1,101 @@
+// What every shared rule builds on. The standard library's equivalents are not callable in device code.
+#pragma once
+
+#include <cstdint>
+
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define TROMMEL_FUNCTION __host__ __device__ inline
+#else
+#define TROMMEL_FUNCTION inline
+#endif
+
+/// For rare cases, whose code and stack would otherwise burden the loop that calls them.
+#define TROMMEL_COLD_FUNCTION __attribute__((noinline)) TROMMEL_FUNCTION
+
+namespace trommel {
+
+using Index = std::int64_t;  // NOLINT(readability-redundant-declaration): back ends see no public header
+
+template <class T>
+TROMMEL_FUNCTION constexpr T min_of(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+TROMMEL_FUNCTION constexpr T max_of(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+TROMMEL_FUNCTION constexpr void swap_values(T& a, T& b) {
+  const T first = a;
+  a = b;
+  b = first;
+}
+
+TROMMEL_FUNCTION constexpr Index ceil_div(Index value, Index divisor) { return (value + divisor - 1) / divisor; }
+
+TROMMEL_FUNCTION constexpr Index round_up(Index value, Index multiple) { return ceil_div(value, multiple) * multiple; }
+
+TROMMEL_FUNCTION constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
+/// The lowest `count` bits: none for 0 or less, all for 64 or more.
+TROMMEL_FUNCTION constexpr std::uint64_t low_bits(Index count) {
+  if (count <= 0) return 0;
+  return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+TROMMEL_FUNCTION bool test_bit(const std::uint32_t* bitmap, Index bit) {
+  return (bitmap[bit >> 5] >> (bit & 31) & 1) != 0;
+}
+
+TROMMEL_FUNCTION int count_ones(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
+/// `bits` must not be zero, here and in trailing_zeros.
+TROMMEL_FUNCTION int leading_zeros(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __clzll(static_cast<long long>(bits));
+#else
+  return __builtin_clzll(bits);
+#endif
+}
+
+TROMMEL_FUNCTION int trailing_zeros(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
+/// The upper half of the 128-bit product.
+TROMMEL_FUNCTION std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b >> 64);
+#endif
+}
+
+/// The lowest position at which a kernel met a fault. It starts with every byte set.
+struct FirstFault {
+  std::uint64_t position;
+
+  [[nodiscard]] bool found() const { return position != ~std::uint64_t{0}; }
+  [[nodiscard]] Index index() const { return static_cast<Index>(position); }
+
+  template <class Atomics>
+  TROMMEL_FUNCTION void report(Index at) {
+    // Looking first keeps an input that is all faults from queueing on one address.
+    const auto candidate = static_cast<std::uint64_t>(at);
+    if (candidate < Atomics::load(&position)) Atomics::min(&position, candidate);
+  }
+};
+
+}  // namespace trommel

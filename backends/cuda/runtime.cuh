@@ -1,0 +1,102 @@
+// Launching, error checks and the few device-side helpers that all kernels share.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cub/util_namespace.cuh>
+#include <cuda/atomic>
+#include <stdexcept>
+#include <string>
+
+#include "cuda/queue.hpp"
+
+namespace CUB_WRAPPED_NAMESPACE::cub {}
+
+namespace trommel::cuda {
+
+namespace cub = CUB_WRAPPED_NAMESPACE::cub;
+
+constexpr int warp_size = 32;
+constexpr unsigned all_lanes = 0xffffffff;
+constexpr int block_size = 256;
+
+inline void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(std::string("trommel: CUDA: ") + cudaGetErrorString(status));
+}
+
+template <class... Parameters, class... Arguments>
+void launch(const Queue& queue, void (*kernel)(Parameters...), Index blocks, const Arguments&... arguments) {
+  if (blocks == 0) return;
+  check(cudaSetDevice(queue.device));
+  kernel<<<static_cast<unsigned>(blocks), block_size, 0, queue.stream>>>(arguments...);
+  check(cudaGetLastError());
+}
+
+/// Runs a device-wide algorithm of CUB's, which is called once to size its storage and once to work.
+template <class Algorithm>
+void run_cub(const Queue& queue, Algorithm algorithm) {
+  check(cudaSetDevice(queue.device));
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes));
+  check(algorithm(queue.take_scratch(static_cast<Index>(bytes)), bytes));
+}
+
+__device__ inline int lane() { return static_cast<int>(threadIdx.x % warp_size); }
+
+__device__ inline Index thread_index() { return Index{blockIdx.x} * block_size + threadIdx.x; }
+
+/// Visits a block's share of `size` elements, `PerThread` to a thread, with all of a thread's loads in flight before
+/// the first is used. Launch it on blocks_for<PerThread>(size) blocks.
+template <int PerThread, class Load, class Use>
+__device__ void for_each_loaded(Index size, Load load, Use use) {
+  const Index first = Index{blockIdx.x} * block_size * PerThread + threadIdx.x;
+  decltype(load(first)) loaded[PerThread];
+#pragma unroll
+  for (Index k = 0; k < PerThread; ++k) loaded[k] = load(min_of(first + k * block_size, size - 1));
+#pragma unroll
+  for (Index k = 0; k < PerThread; ++k) {
+    if (first + k * block_size < size) use(first + k * block_size, loaded[k]);
+  }
+}
+
+template <int PerThread = 1>
+Index blocks_for(Index size) {
+  return ceil_div(size, Index{block_size} * PerThread);
+}
+
+/// Relaxed atomic operations for the rules in backends/common, at the scope of one GPU.
+struct Atomics {
+  template <class T>
+  __device__ static T load(T* address) {
+    return at(address).load(::cuda::memory_order_relaxed);
+  }
+  template <class T>
+  __device__ static void store(T* address, T value) {
+    at(address).store(value, ::cuda::memory_order_relaxed);
+  }
+  template <class T>
+  __device__ static T compare_and_swap(T* address, T expected, T desired) {
+    at(address).compare_exchange_strong(expected, desired, ::cuda::memory_order_relaxed);
+    return expected;
+  }
+  template <class T>
+  __device__ static void min(T* address, T value) {
+    at(address).fetch_min(value, ::cuda::memory_order_relaxed);
+  }
+  template <class T>
+  __device__ static void add(T* address, T value) {
+    at(address).fetch_add(value, ::cuda::memory_order_relaxed);
+  }
+  template <class T>
+  __device__ static void bit_or(T* address, T bits) {
+    at(address).fetch_or(bits, ::cuda::memory_order_relaxed);
+  }
+
+ private:
+  template <class T>
+  __device__ static auto at(T* address) {
+    return ::cuda::atomic_ref<T, ::cuda::thread_scope_device>(*address);
+  }
+};
+
+}  // namespace trommel::cuda

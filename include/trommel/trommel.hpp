@@ -1,0 +1,13 @@
+#pragma once
+
+#include <trommel/array.hpp>
+#include <trommel/context.hpp>
+#include <trommel/csv.hpp>
+#include <trommel/error.hpp>
+#include <trommel/graph.hpp>
+#include <trommel/rows.hpp>
+#include <trommel/select.hpp>
+#include <trommel/strings.hpp>
+#include <trommel/table.hpp>
+#include <trommel/types.hpp>
+#include <trommel/version.hpp>

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <span>
+
+#include "common/integers.hpp"
+#include "core/text.hpp"
+#include "core/workspace.hpp"
+
+namespace trommel::detail {
+
+/// One public call in progress: its region in Kokkos Tools, its scratch memory, and the checks and errors that name it.
+class Call {
+ public:
+  Call(const ContextRef& context, const char* name);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  [[nodiscard]] const AnySpace& space() const { return context_.space(); }
+  [[nodiscard]] Path path() const { return context_.path(); }
+  [[nodiscard]] Memory memory() const { return context_.memory(); }
+  void wait() const { context_.fence(); }
+
+  /// Uninitialised scratch memory, until the innermost frame or the call ends.
+  template <class T>
+  T* take(Index count) {
+    return static_cast<T*>(workspace().scratch.take(space(), count * Index{sizeof(T)}));
+  }
+
+  /// The same, with every byte set.
+  template <class T>
+  T* take_filled(Index count, unsigned char byte) {
+    T* taken = take<T>(count);
+    fill(space(), taken, byte, count * Index{sizeof(T)});
+    return taken;
+  }
+
+  /// A copy of `values` in scratch memory. Waits.
+  template <class T>
+  T* upload(const std::vector<T>& values) {
+    T* taken = take<T>(std::ssize(values));
+    copy_from_host(space(), taken, values.data(), std::ssize(values) * Index{sizeof(T)});
+    wait();
+    return taken;
+  }
+
+  /// What kernels left at `data`. These wait.
+  template <class T>
+  void fetch(const T* data, std::span<T> into) const {
+    copy_to_host(space(), into.data(), data, static_cast<Index>(into.size_bytes()));
+    wait();
+  }
+  template <class T>
+  T fetch(const T* data) const {
+    T value{};
+    fetch(data, std::span(&value, 1));
+    return value;
+  }
+
+  [[nodiscard]] Scratch::Frame frame() { return Scratch::Frame(workspace().scratch); }
+
+  /// Host memory for copies to and from the space. There is one such buffer: the next request may replace it.
+  char* staging(Index bytes);
+
+  /// The context's one object of type T, which `make` returns in a shared_ptr the first time.
+  template <class T, class Make>
+  T& helper(Make make) {
+    std::shared_ptr<void>& slot = workspace().helpers[typeid(T)];
+    if (!slot) slot = make();
+    return *static_cast<T*>(slot.get());
+  }
+
+  /// An uninitialised fixed-width column for a result.
+  [[nodiscard]] Column make_column(std::string name, Type type, Index size) const;
+
+  template <class... Parts>
+  [[noreturn]] void fail(const Parts&... parts) const {
+    throw Error(concat(name_, ": ", parts...));
+  }
+
+  void require_accessible(std::string_view argument, Memory memory) const;
+
+  /// An accessible array of 32- or 64-bit integers.
+  void require_indices(std::string_view argument, const Input& array) const;
+
+  void require_apart(std::string_view written_name, const Output& written, std::string_view other_name,
+                     const Input& other) const;
+
+  /// Element `i` of an array of 32- or 64-bit integers, widened, or in digits for a message. These wait.
+  [[nodiscard]] std::uint64_t fetch_word(const Input& array, Index i) const;
+  [[nodiscard]] std::string fetch_integer(const Input& array, Index i) const;
+
+ private:
+  Workspace& workspace() { return *context_.workspace_; }
+
+  Context& context_;
+  const char* name_;
+  std::optional<Scratch::Frame> frame_;
+};
+
+inline Input as_input(const Output& array) { return {array.data, array.size, array.width, array.type, array.memory}; }
+
+inline Integers as_integers(const Input& array) {
+  return {array.data, array.width == 8, is_signed_integer(array.type)};
+}
+
+/// Calls `body` with the unsigned type of `width` bytes, 4 or 8.
+template <class Body>
+decltype(auto) with_word_type(Index width, Body body) {
+  if (width == 4) return body(std::type_identity<std::uint32_t>());
+  return body(std::type_identity<std::uint64_t>());
+}
+
+}  // namespace trommel::detail

@@ -1,0 +1,48 @@
+// The one place where a path is chosen.
+//
+// An algorithm is a function of its `steps`. A family has a class of portable steps, and a class of tuned ones that
+// derives from it and hides the steps that it replaces. The tuned class is a template over the space too, and its
+// members are compiled only for a space that it serves, so a build without that back end needs no #ifdef.
+#pragma once
+
+#include <trommel/detail/for_each.hpp>
+
+#include "core/call.hpp"
+#include "cuda/queue.hpp"
+
+namespace trommel::detail {
+
+template <class Space>
+concept CudaSpace = requires(const Space exec) { exec.cuda_stream(); };
+
+/// The base of every class of steps.
+template <class Space>
+struct Steps {
+  Call& call;
+  const Space& exec;
+};
+
+/// Returns `algorithm(steps)`, with the steps that the call's space and path select.
+template <template <class> class Portable, template <class> class Cuda, class Algorithm>
+auto with_steps(Call& call, Algorithm algorithm) {
+  return std::visit(
+      [&]<class Space>(const Space& exec) {
+        const Steps<Space> base{call, exec};
+        if constexpr (CudaSpace<Space>) {
+          if (call.path() != Path::portable) return algorithm(Cuda<Space>{{base}});
+        } else if (call.path() == Path::tuned) {
+          call.fail("there is no tuned path on ", Space::name());
+        }
+        return algorithm(Portable<Space>{base});
+      },
+      call.space());
+}
+
+/// What a CUDA step needs of a call, in terms that know nothing of Kokkos.
+template <CudaSpace Space>
+cuda::Queue queue_of(const Steps<Space>& steps) {
+  Call& call = steps.call;
+  return {steps.exec.cuda_device(), steps.exec.cuda_stream(), [&call](Index bytes) { return call.take<char>(bytes); }};
+}
+
+}  // namespace trommel::detail

@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <bit>
+#include <trommel/table.hpp>
+
+#include "core/call.hpp"
+
+namespace trommel {
+
+using namespace detail;
+
+namespace {
+
+template <class... Parts>
+[[noreturn]] void fail(const Column& column, const Parts&... parts) {
+  throw Error(concat("trommel: the column ", in_quotes(column.name), ' ', parts...));
+}
+
+void require_type(const Column& column, Type wanted) {
+  if (column.type != wanted) fail(column, "holds ", name_of(column.type), ", not ", name_of(wanted));
+}
+
+bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, {}, lower_case, lower_case);
+}
+
+Buffer copied_to_host(const Call& call, const Buffer& buffer, Index bytes) {
+  Buffer result = allocate(call.space(), "trommel::column", bytes, Place::host);
+  copy_to_host(call.space(), result.get(), buffer.get(), bytes);
+  call.wait();
+  return result;
+}
+
+Index count_nulls(const Buffer& validity, Index rows) {
+  const auto* words = static_cast<const std::uint64_t*>(validity.get());
+  Index nulls = 0;
+  for (Index row = 0; row < rows; row += 64) nulls += std::popcount(~words[row / 64] & low_bits(rows - row));
+  return nulls;
+}
+
+Column head_on_host(const Call& call, const Column& column, Index rows) {
+  call.require_accessible("the table", column.memory);
+  Column head = column;
+  head.memory = Memory::host;
+  head.size = rows;
+  Index bytes = rows * width_of(column.type);
+  if (column.type == Type::string) {
+    head.offsets = copied_to_host(call, column.offsets, (rows + 1) * Index{sizeof(Index)});
+    bytes = static_cast<const Index*>(head.offsets.get())[rows];
+  }
+  head.values = copied_to_host(call, column.values, bytes);
+  if (column.null_count > 0) {
+    head.validity = copied_to_host(call, column.validity, validity_bytes(rows));
+    head.null_count = count_nulls(head.validity, rows);
+    if (head.null_count == 0) head.validity.reset();
+  }
+  return head;
+}
+
+}  // namespace
+
+Column::operator Output() const {
+  if (type == Type::string) fail(*this, "holds strings, where values of a fixed width are needed");
+  if (null_count > 0) fail(*this, "has ", counted(null_count, "null"), "; drop_nulls removes their rows");
+  return {values.get(), size, width_of(type), type, memory};
+}
+
+Column::operator Input() const { return as_input(operator Output()); }
+
+void Column::require_host_row(Index row, Type wanted) const {
+  require_type(*this, wanted);
+  if (memory == Memory::device) fail(*this, "is in device memory; to_host copies it");
+  if (row < 0 || row >= size) fail(*this, "has no row ", row);
+}
+
+bool Column::is_null(Index row) const {
+  require_host_row(row, type);
+  return null_count > 0 && !test_bit(static_cast<const std::uint32_t*>(validity.get()), row);
+}
+
+std::string_view Column::text(Index row) const {
+  require_host_row(row, Type::string);
+  const auto* starts = static_cast<const Index*>(offsets.get());
+  return {static_cast<const char*>(values.get()) + starts[row],
+          static_cast<std::size_t>(starts[row + 1] - starts[row])};
+}
+
+Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
+  for (const Column& column : columns_) {
+    if (column.size != rows()) {
+      fail(column, "has ", counted(column.size, "row"), ", but the table's first has ", rows());
+    }
+  }
+}
+
+const Column& Table::operator[](std::string_view name) const {
+  const auto exact = std::ranges::find(columns_, name, &Column::name);
+  if (exact != columns_.end()) return *exact;
+  const auto similar = [&](const Column& column) { return equal_ignoring_case(column.name, name); };
+  if (std::ranges::count_if(columns_, similar) == 1) return *std::ranges::find_if(columns_, similar);
+
+  constexpr std::size_t most_listed = 50;
+  std::string names;
+  for (std::size_t i = 0; i < std::min(columns_.size(), most_listed); ++i) {
+    names += (i == 0 ? "; the columns are " : ", ") + in_quotes(columns_[i].name);
+  }
+  throw Error(
+      concat("trommel: no column is named ", in_quotes(name), names, columns_.size() > most_listed ? ", ..." : ""));
+}
+
+Column make_column(const ContextRef& context, std::string name, Type type, Index size) {
+  return Call(context, "trommel::make_column").make_column(std::move(name), type, size);
+}
+
+Table to_host(const ContextRef& context, const Table& table, Index max_rows) {
+  const Call call(context, "trommel::to_host");
+  if (max_rows < 0) call.fail("max_rows is negative");
+  std::vector<Column> columns;
+  for (const Column& column : table.columns()) {
+    columns.push_back(head_on_host(call, column, std::min(max_rows, table.rows())));
+  }
+  return Table(std::move(columns));
+}
+
+void* detail::viewable_data(const Column& column, Type wanted, Memory reader) {
+  require_type(column, wanted);
+  if (!can_access(reader, column.memory)) fail(column, "is in ", name_of(column.memory), ", not ", name_of(reader));
+  return Output(column).data;
+}
+
+}  // namespace trommel

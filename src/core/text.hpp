@@ -1,0 +1,26 @@
+// Small pieces for messages.
+#pragma once
+
+#include <sstream>
+#include <string>
+#include <trommel/error.hpp>
+#include <trommel/types.hpp>
+
+namespace trommel::detail {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  (out << ... << parts);
+  return out.str();
+}
+
+inline std::string in_quotes(std::string_view text) { return '"' + printable(text) + '"'; }
+
+/// "1 field", "2 fields".
+inline std::string counted(Index count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+}  // namespace trommel::detail

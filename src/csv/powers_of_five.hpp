@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "common/nearest_double.hpp"
+
+namespace trommel::detail {
+
+/// The table that nearest_double needs, in host memory.
+const std::vector<PowerOfFive>& powers_of_five();
+
+}  // namespace trommel::detail
