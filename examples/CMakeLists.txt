@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(trommel_examples LANGUAGES CXX)
+
+find_package(trommel REQUIRED)
+
+add_executable(components components.cpp)
+target_link_libraries(components PRIVATE trommel::trommel)

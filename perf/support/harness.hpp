@@ -1,0 +1,31 @@
+// Times public calls on every space and path: wall time to completion, median of warm runs, result checked once.
+#pragma once
+
+#include <functional>
+#include <trommel/trommel.hpp>
+
+namespace trommel::perf {
+
+/// One call, with its input in place.
+struct Trial {
+  std::function<void()> run;
+  std::function<bool()> is_right;  // after a run
+  Index bytes;                     // the least that the call has to read and write
+  double cuda_target_ms = 0;       // on an H100, at the default scale; 0 if there is none
+};
+
+/// Registers NAME/cuda-tuned, NAME/cuda-portable, NAME/openmp-portable and so on.
+void add_benchmark(const std::string& name, const std::function<Trial(Context&)>& prepare);
+
+/// Runs a function before main, to register a file's benchmarks.
+struct Registration {
+  explicit Registration(void (*add_benchmarks)()) { add_benchmarks(); }
+};
+
+/// Graphs have 2^scale vertices: $TROMMEL_BENCH_SCALE, or else 24 with a GPU and 20 without.
+int scale();
+
+/// Where generated files go, and stay: $TROMMEL_BENCH_DATA, or else the folder for temporary files.
+std::filesystem::path data_folder();
+
+}  // namespace trommel::perf

@@ -1,0 +1,31 @@
+find_package(Catch2 3.3 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+include(Catch)
+
+add_executable(trommel_tests
+  core/context_test.cpp
+  core/table_test.cpp
+  csv/detection_test.cpp
+  csv/numbers_test.cpp
+  csv/public_files_test.cpp
+  csv/tokenizer_test.cpp
+  csv/write_test.cpp
+  graph/components_test.cpp
+  rows/gather_test.cpp
+  scan/ordered_scan_test.cpp
+  select/compact_test.cpp
+  strings/encode_test.cpp
+  support/support.cpp
+)
+target_include_directories(trommel_tests PRIVATE .)
+target_link_libraries(trommel_tests PRIVATE trommel::trommel Catch2::Catch2 nlohmann_json::nlohmann_json)
+if(TROMMEL_BUILD_CLI)
+  target_sources(trommel_tests PRIVATE cli/command_test.cpp)
+  add_dependencies(trommel_tests trommel_cli)
+endif()
+# Not while building: a CUDA build's programs do not start on a machine without a driver.
+catch_discover_tests(trommel_tests DISCOVERY_MODE PRE_TEST PROPERTIES SKIP_RETURN_CODE 4)
+
+add_test(NAME "The installed package serves a program of its own"
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                 -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)

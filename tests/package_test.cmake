@@ -1,0 +1,19 @@
+# Installs the build, then builds examples/ against that as a project of its own, and runs it.
+set(work ${BUILD}/package_test)
+file(REMOVE_RECURSE ${work})
+
+function(step)
+  execute_process(COMMAND ${ARGV} OUTPUT_VARIABLE output ECHO_OUTPUT_VARIABLE COMMAND_ERROR_IS_FATAL ANY)
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+step(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
+step(${CMAKE_COMMAND} -S ${SOURCE}/examples -B ${work}/build -DCMAKE_PREFIX_PATH=${work}/prefix
+     -DCMAKE_CXX_COMPILER=${COMPILER})
+step(${CMAKE_COMMAND} --build ${work}/build)
+
+file(WRITE ${work}/edges.csv "from,to\n10,20\n30,20\n70,80\n90,\n")
+step(${work}/build/components ${work}/edges.csv)
+if(NOT output STREQUAL "5 vertices in 2 components\n")
+  message(FATAL_ERROR "the example printed: ${output}")
+endif()
