@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Compiles every CUDA and Kokkos source with nvcc, on a machine with neither a GPU nor a CUDA Kokkos.
+# Debian's Kokkos ships the CUDA headers, and an overlay of its configuration turns them on. Nothing can be linked.
+set -euo pipefail
+shopt -s inherit_errexit
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source tools/common.sh
+
+unset Kokkos_ROOT
+configure trommel_tests
+
+overlay=build/cuda-overlay
+mkdir -p "$overlay"
+cp "$kokkos"/include/kokkos/KokkosCore_{config.h,Config_*.hpp} "$overlay"
+printf '#define %s\n' KOKKOS_ENABLE_{CUDA,SERIAL,CUDA_CONSTEXPR} KOKKOS_ARCH_HOPPER{,90} \
+  'KOKKOS_IMPL_ARCH_NVIDIA_GPU 90' >>"$overlay/KokkosCore_config.h"
+printf '#include <fwd/Kokkos_Fwd_%s.hpp>\n' CUDA SERIAL >>"$overlay/KokkosCore_Config_FwdBackend.hpp"
+printf '#include <decl/Kokkos_Declare_%s.hpp>\n' CUDA SERIAL >>"$overlay/KokkosCore_Config_DeclareBackend.hpp"
+echo '#include <setup/Kokkos_Setup_Cuda.hpp>' >>"$overlay/KokkosCore_Config_SetupBackend.hpp"
+
+# shellcheck disable=SC2054 # the commas are nvcc's
+compile=(xargs -t -P "$jobs" -I{} nvcc {} -c -o /dev/null -std=c++20 -arch=sm_90 --Werror=all-warnings -Ibackends
+  -Xcompiler=-Wall,-Wextra,-Werror,-Wno-restrict)
+sources cu | "${compile[@]}" -DTHRUST_CUB_WRAPPED_NAMESPACE=trommel_cccl
+# The two files left out never see Kokkos, or nvcc.
+sources cpp | grep -vx -e src/cli/arguments.cpp -e src/cli/json.cpp |
+  "${compile[@]}" -x cu --extended-lambda --expt-relaxed-constexpr -Xcompiler=-fopenmp -DDESUL_ATOMICS_ENABLE_CUDA \
+    -Iinclude -I"$build/include" -Isrc -Itests -Iperf -isystem "$overlay" -isystem "$kokkos/include/kokkos" \
+    -isystem "$deps/catch2/usr/include"
