@@ -15,6 +15,7 @@ add_library(trommel
   csv/column_builder.cpp
   csv/dialect.cpp
   csv/faults.cpp
+  csv/header.cpp
   csv/inference.cpp
   csv/layout.cpp
   csv/loaders.cpp
@@ -22,6 +23,7 @@ add_library(trommel
   csv/output_file.cpp
   csv/powers_of_five.cpp
   csv/preamble.cpp
+  csv/profile.cpp
   csv/read_csv.cpp
   csv/sample.cpp
   csv/source.cpp
@@ -34,3 +36,6 @@ target_include_directories(trommel
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/backends)
 target_link_libraries(trommel PUBLIC Kokkos::kokkos PRIVATE Threads::Threads)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(trommel PRIVATE -mpopcnt) # or each count of bits is a library call
+endif()

@@ -6,6 +6,7 @@ add_executable(trommel_tests
   core/context_test.cpp
   core/table_test.cpp
   csv/detection_test.cpp
+  csv/loading_test.cpp
   csv/numbers_test.cpp
   csv/public_files_test.cpp
   csv/tokenizer_test.cpp

@@ -17,19 +17,21 @@ struct Cell {
   [[nodiscard]] TROMMEL_FUNCTION bool is_bare_empty() const { return !quoted && begin == end; }
 
   [[nodiscard]] TROMMEL_FUNCTION Cell trimmed() const {
-    Cell cell = *this;
-    while (cell.begin < cell.end && is_blank(*cell.begin)) ++cell.begin;
-    while (cell.begin < cell.end && is_blank(cell.end[-1])) --cell.end;
-    return cell;
+    const char* first = begin;
+    const char* last = end;
+    while (first < last && is_blank(*first)) ++first;
+    while (first < last && is_blank(last[-1])) --last;
+    return {first, last, quoted};
   }
 };
 
 TROMMEL_FUNCTION Cell open_cell(const char* begin, const char* end, Dialect dialect, bool starts_record) {
   if (begin < end && end[-1] == '\r') --end;  // outside quotes, only that of a CR LF is left in a field
   if (dialect.padded && !starts_record && begin < end && *begin == ' ') ++begin;
-  const Cell typed{begin, end, false};
-  const Cell core = typed.trimmed();
-  if (core.begin == core.end || *core.begin != quote) return dialect.whitespace ? core : typed;
+  const Cell core = Cell{begin, end, false}.trimmed();
+  if (core.begin == core.end || *core.begin != quote) {
+    return {dialect.whitespace ? core.begin : begin, dialect.whitespace ? core.end : end, false};
+  }
   // If text follows the closing quote, that quote stays in the cell, where measure_text finds it alone.
   return {core.begin + 1, core.end[-1] == quote ? core.end - 1 : core.end, true};
 }

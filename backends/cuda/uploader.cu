@@ -11,12 +11,12 @@
 namespace trommel::cuda {
 namespace {
 
-Index env(const char* name, Index otherwise) { return getenv(name) ? atol(getenv(name)) : otherwise; }
-const Index piece_bytes = env("PIECE", 1024) << 10;
+// Half of this is bound by the calls into CUDA. Twice gains little, and takes twice as long to pin.
+constexpr Index piece_bytes = Index{1} << 20;
 // A thread reads into one piece while the other is copied.
 constexpr int pieces_per_thread = 2;
 // Enough to fill the bus from the page cache.
-const int most_threads = env("THREADS", 16);
+constexpr int most_threads = 12;
 
 int thread_count(const cpu_set_t& cpus) { return std::clamp(CPU_COUNT(&cpus), 1, most_threads); }
 
@@ -25,7 +25,7 @@ using Stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
 
 Event make_event() {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | env("BLOCKING", 0)));
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
   return {event, cudaEventDestroy};
 }
 

@@ -51,7 +51,8 @@ struct CsvTable : Table {
 
 /// Reads a file, or standard input for "-", into int64, uint64, double and string columns in the context's memory.
 /// The file is read exactly, or refused with the line and the cause. Waits for the instance.
-/// Scratch: three chunks, plus up to 4 bytes for each field and 13 for each record of one; more for a longer record.
+/// Scratch: 3.5 chunks (1.5 on the portable path), plus up to 8 bytes for each field and 13 for each record of one.
+/// A record longer than a chunk gets a chunk of up to twice its size.
 CsvTable read_csv(const ContextRef& context, const std::filesystem::path& file, const CsvOptions& options = {});
 
 /// Writes a table of 32- and 64-bit integer columns, with a header. The file appears whole or not at all.

@@ -11,7 +11,8 @@ std::string spell_out_delimiter(std::string& delimiter) {
   const std::map<std::string, std::string> names{{"tab", "\t"},      {"\\t", "\t"}, {"comma", ","},
                                                  {"semicolon", ";"}, {"bar", "|"},  {"space", " "}};
   if (const auto named = names.find(delimiter); named != names.end()) delimiter = named->second;
-  const bool is_byte = delimiter.size() == 1 && delimiter.find_first_of("\"\r\n") == std::string::npos;
+  const bool is_byte = delimiter.size() == 1 && isascii(delimiter.front()) != 0 &&
+                       delimiter.find_first_of("\"\r\n") == std::string::npos;
   if (is_byte || delimiter == "whitespace") return {};
   return "give one ASCII character other than a quote, or tab, comma, semicolon, bar, space or whitespace";
 }
@@ -61,7 +62,8 @@ std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv) 
   from->type_name("COL")->needs(to);
   to->type_name("COL")->needs(from);
   components.add_option("--labels", arguments.labels, "Write each vertex and the smallest vertex of its component")
-      ->type_name("OUT.csv");
+      ->type_name("OUT.csv")
+      ->check([](const std::string& file) { return file.empty() ? "name a file" : ""; });
 
   try {
     app.parse(argc, argv);

@@ -3,23 +3,39 @@
 namespace trommel::cli {
 namespace {
 
+[[noreturn]] void fail(const Job& job, const std::string& reason) {
+  throw Error(printable(job.arguments.file, std::string::npos) + ": " + reason);
+}
+
+std::string name_in_quotes(const Column& column) { return '"' + printable(column.name) + '"'; }
+
 std::vector<Column> choose_ends(const Job& job) {
   const Arguments& arguments = job.arguments;
+  const std::vector<Column>& columns = job.table.columns();
+  if (columns.empty()) fail(job, "there are no records");
   if (arguments.from && arguments.to) return {job.table[*arguments.from], job.table[*arguments.to]};
 
-  const std::vector<Column>& columns = job.table.columns();
-  // An unnamed first column is the row index that pandas and R write.
-  const std::size_t first = job.table.report.first_column_unnamed ? 1 : 0;
+  // An unnamed first column is the row index of pandas or R. Pandas calls it "Unnamed: 0" once it has read it back.
+  std::size_t first = job.table.report.first_column_unnamed ? 1 : 0;
+  while (first < columns.size() && columns[first].name.starts_with("Unnamed: 0")) ++first;
   if (columns.size() < first + 2) {
-    throw Error(printable(arguments.file, std::string::npos) + ": an edge list needs two columns" +
-                (first == 1 ? " besides the unnamed first; --from and --to choose others"
-                            : "; if there are two, --delimiter names what separates them"));
+    fail(job, first > 0 ? "an edge list needs two columns besides the unnamed first; --from and --to choose others"
+                        : "an edge list needs two columns; if there are two, --delimiter names what separates them");
   }
   if (columns.size() > 2) {
-    note() << "the edges run from \"" << printable(columns[first].name) << "\" to \""
-           << printable(columns[first + 1].name) << "\"\n";
+    note() << "the edges run from " << name_in_quotes(columns[first]) << " to " << name_in_quotes(columns[first + 1])
+           << '\n';
   }
   return {columns[first], columns[first + 1]};
+}
+
+void require_ids(const Job& job, const Column& column) {
+  if (is_integer(column.type)) return;
+  if (job.arguments.text) fail(job, "vertex ids must be integers, and --text reads them as text");
+  fail(job, "vertex ids must be integers, but the column " + name_in_quotes(column) +
+                (column.type == Type::string ? " holds text; --from and --to choose other columns"
+                                             : " has numbers with a point or an exponent; write the ids as integers, "
+                                               "or choose other columns with --from and --to"));
 }
 
 /// The two columns of ids, without the rows in which either is null.
@@ -30,12 +46,7 @@ Table edge_list(const Job& job) {
     const Column none = make_column(job.context, "id", Type::int64, 0);
     return Table({none, none});
   }
-  for (const Column& end : ends) {
-    if (is_integer(end.type)) continue;
-    throw Error(printable(job.arguments.file, std::string::npos) + ": the column \"" + printable(end.name) +
-                "\" holds " + (end.type == Type::string ? "text" : "floating-point numbers") +
-                ", but vertex ids must be integers; --from and --to choose other columns");
-  }
+  for (const Column& end : ends) require_ids(job, end);
   return drop_nulls(job.context, Table(ends));
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "csv/profile.hpp"
+
 namespace trommel::detail {
 namespace {
 
@@ -39,32 +41,40 @@ Fit fit_of(Records records) {
   return {static_cast<double>(steady) / static_cast<double>(records.size()), -loose};
 }
 
-bool has_numeric_column(Records records) {
+/// Whitespace is the last resort. It also serves where tabs and spaces are mixed, and where all commas are decimal.
+bool prefers_whitespace(Records records, csv::Dialect rival, Fit rival_fit) {
+  const Fit fit = fit_of(records);
+  if (fit == Fit{}) return false;
   // The first record may be a header.
-  const Records body = records.size() > 1 ? records.subspan(1) : records;
-  return std::ranges::any_of(column_kinds(body, usual_width(records)),
-                             [](Kinds found) { return (found & kind::text) == 0 && (found & ~kind::null) != 0; });
+  const auto columns = profile_columns(records.subspan(records.size() > 1 ? 1 : 0), usual_width(records));
+  const bool has_numbers = std::ranges::any_of(columns, [](const Profile& each) { return each.numbers > each.texts; });
+  if (rival_fit == Fit{}) return has_numbers;
+  if (fit.steady_share < 1) return false;
+  if (rival.delimiter == '\t') return has_numbers && rival_fit.steady_share < 1;
+  return rival.delimiter == ',' && std::ranges::any_of(columns, &Profile::decimal_commas) &&
+         std::ranges::all_of(columns, [](const Profile& each) { return each.texts == each.decimal_commas; });
 }
 
 csv::Dialect detect_delimiter(const Source& source, Index offset) {
-  csv::Dialect best;
-  Fit best_fit;
-  for (const NamedDelimiter& candidate : candidates) {
-    const csv::Dialect dialect{.delimiter = candidate.byte};
-    const Fit fit = fit_of(Sample(source, offset, dialect, sampled_records).records());
-    if (fit > best_fit) {
-      best = dialect;
-      best_fit = fit;
+  // Under the wrong delimiter a quote may never close, so no candidate reads further than some other needs to.
+  for (Index bytes = Sample::ample_bytes;; bytes = std::min(4 * bytes, csv::Text::longest)) {
+    csv::Dialect best;
+    Fit best_fit;
+    bool has_records = false;
+    for (const NamedDelimiter& candidate : candidates) {
+      const csv::Dialect dialect{.delimiter = candidate.byte};
+      const Sample sample(source, offset, dialect, sampled_records, bytes);
+      has_records = has_records || sample.records().size() > 1;
+      if (const Fit fit = fit_of(sample.records()); fit > best_fit) {
+        best = dialect;
+        best_fit = fit;
+      }
+    }
+    if (has_records || offset + bytes >= source.size() || bytes == csv::Text::longest) {
+      const Sample sample(source, offset, whitespace, sampled_records, bytes);
+      return prefers_whitespace(sample.records(), best, best_fit) ? whitespace : best;
     }
   }
-  // Whitespace is the last resort, and also serves where tabs and spaces are mixed.
-  if (best_fit == Fit{} || (best.delimiter == '\t' && best_fit.steady_share < 1)) {
-    const Sample sample(source, offset, whitespace, sampled_records);
-    const double needed_share = best_fit == Fit{} ? 0 : 1;
-    const Fit fit = fit_of(sample.records());
-    if (fit != Fit{} && fit.steady_share >= needed_share && has_numeric_column(sample.records())) return whitespace;
-  }
-  return best;
 }
 
 bool space_follows_every_delimiter(Records records) {

@@ -6,7 +6,7 @@
 namespace trommel::detail {
 
 /// The type that loses nothing of a column with these kinds.
-Type inferred_type(Kinds kinds, csv::Dialect dialect);
+Type inferred_type(Kinds kinds, const Layout& layout);
 
 csv::Storage storage_of(Type type);
 

@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "csv/profile.hpp"
+
 namespace trommel::detail {
 
 std::vector<std::string> names_in(const Record& record) {

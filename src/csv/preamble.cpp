@@ -1,5 +1,6 @@
 #include "csv/preamble.hpp"
 
+#include "common/number.hpp"
 #include "csv/faults.hpp"
 
 namespace trommel::detail {
@@ -50,9 +51,24 @@ std::optional<Delimiter> declared_delimiter(std::string_view line) {
   return line.back();
 }
 
+/// Some collections write the banner with a single %.
+bool is_matrix_market_banner(std::string_view line) {
+  return line.starts_with("%%MatrixMarket") || line.starts_with("%MatrixMarket");
+}
+
+/// Without a byte order mark, ASCII in UTF-16 would pass for UTF-8 with a NUL beside each character.
+void refuse_utf16(const Source& source) {
+  const std::string start = source.read(0, 6);
+  const auto nul_at = [&](std::size_t i) { return start[i] == '\0' && start[i ^ 1] != '\0'; };
+  if (start.size() == 6 && ((nul_at(0) && nul_at(2) && nul_at(4)) || (nul_at(1) && nul_at(3) && nul_at(5)))) {
+    source.fail_at(0, ": ", in_quotes(start), " looks like UTF-16; convert the file to UTF-8 (with iconv, say)");
+  }
+}
+
 }  // namespace
 
 Preamble read_preamble(const Source& source, const CsvOptions& options) {
+  if (options.delimiter != Delimiter('\0')) refuse_utf16(source);
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   Lines lines(source, source.read(0, 3) == byte_order_mark ? 3 : 0);
   for (Index skipped = 0; skipped < options.skip_rows.value_or(0) && !lines.done(); ++skipped) lines.next();
@@ -66,7 +82,7 @@ Preamble read_preamble(const Source& source, const CsvOptions& options) {
       preamble.declared_delimiter = declared;
     } else if (options.leading_comments && (line.starts_with('#') || line.starts_with('%'))) {
       require_utf8(source, preamble.end, line);
-      preamble.is_matrix_market |= preamble.comments.empty() && line.starts_with("%%MatrixMarket");
+      preamble.is_matrix_market |= preamble.comments.empty() && is_matrix_market_banner(line);
       preamble.comments.emplace_back(line);
     } else {
       if (preamble.is_matrix_market) preamble.end = lines.offset();  // its size line is never data

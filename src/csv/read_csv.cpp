@@ -44,7 +44,7 @@ class Reader {
     std::vector<std::uint32_t> misguessed;
   };
 
-  [[nodiscard]] Type type_of_column(std::uint32_t c) const { return inferred_type(kinds_[c], layout_.dialect); }
+  [[nodiscard]] Type type_of_column(std::uint32_t c) const { return inferred_type(kinds_[c], layout_); }
 
   /// Reads some columns as the kinds known so far suggest, and keeps those for which that was right.
   Outcome read_columns(const std::vector<std::uint32_t>& wanted) {

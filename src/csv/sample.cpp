@@ -1,21 +1,18 @@
 #include "csv/sample.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "common/csv_index.hpp"
-#include "csv/powers_of_five.hpp"
 
 namespace trommel::detail {
 
-Sample::Sample(const Source& source, Index offset, csv::Dialect dialect, std::size_t count) : origin_(offset) {
-  // Past this, two records are enough: one that may be a header, and one to compare it with.
-  constexpr Index ample_bytes = Index{4} << 20;
-  for (Index bytes = Index{64} << 10;; bytes = std::min(4 * bytes, csv::Text::longest)) {
+Sample::Sample(const Source& source, Index offset, csv::Dialect dialect, std::size_t count, Index most_bytes)
+    : origin_(offset) {
+  for (Index bytes = Index{64} << 10;; bytes = std::min(4 * bytes, most_bytes)) {
     split(source.read(offset, bytes), source.lacks_line_end_at(std::min(offset + bytes, source.size())), dialect,
           count);
     const bool is_enough = records_.size() == count || (bytes >= ample_bytes && records_.size() >= 2);
-    if (is_enough || offset + bytes >= source.size() || bytes == csv::Text::longest) return;
+    if (is_enough || offset + bytes >= source.size() || bytes == most_bytes) return;
   }
 }
 
@@ -50,50 +47,6 @@ void Sample::split(std::string text, bool lacks_line_end, csv::Dialect dialect, 
       records_.push_back({origin_ + index.start_of(record), origin_ + end, empty_lines, std::move(cells)});
     }
   }
-}
-
-Kinds kinds_of(const csv::Cell& cell) {
-  const csv::Cell core = cell.trimmed();
-  return parse_number(core.begin, core.end, false, powers_of_five().data()).kinds;
-}
-
-std::vector<Kinds> column_kinds(Records rows, std::size_t width) {
-  std::vector<Kinds> kinds(width);
-  for (const Record& row : rows) {
-    if (row.cells.size() != width) continue;
-    for (std::size_t c = 0; c < width; ++c) kinds[c] |= kinds_of(row.cells[c]);
-  }
-  return kinds;
-}
-
-std::size_t usual_width(Records records) {
-  std::map<std::size_t, Index> frequencies;
-  for (const Record& record : records) ++frequencies[record.cells.size()];
-  std::pair<Index, std::size_t> best;
-  for (const auto& [width, frequency] : frequencies) best = std::max(best, {frequency, width});
-  return best.second;
-}
-
-Content content_of(const csv::Cell& cell) {
-  const Kinds kinds = kinds_of(cell);
-  if (kinds != kind::text) return kinds == kind::null ? Content::nothing : Content::figures;
-  const std::string_view text = spelling_of(cell);
-  const bool has_only_figures = text.find_first_not_of("0123456789+-.,:/ ") == std::string_view::npos;
-  if (!has_only_figures) return Content::words;
-  return text.find_first_of("0123456789") != std::string_view::npos ? Content::figures : Content::words;
-}
-
-std::vector<bool> typed_columns(Records records, std::size_t width) {
-  std::vector<Content> contents(width, Content::nothing);
-  for (const Record& record : records) {
-    if (record.cells.size() != width) continue;
-    for (std::size_t c = 0; c < width; ++c) {
-      if (contents[c] != Content::words) contents[c] = std::max(contents[c], content_of(record.cells[c]));
-    }
-  }
-  std::vector<bool> typed(width);
-  for (std::size_t c = 0; c < width; ++c) typed[c] = contents[c] == Content::figures;
-  return typed;
 }
 
 }  // namespace trommel::detail

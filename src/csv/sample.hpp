@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "common/csv_cell.hpp"
-#include "common/number.hpp"
 #include "csv/source.hpp"
 
 namespace trommel::detail {
@@ -22,9 +21,12 @@ using Records = std::span<const Record>;
 class Sample {
  public:
   static constexpr Index most_columns = 100'000;
+  /// Past this, two records are enough: one that may be a header, and one to compare it with.
+  static constexpr Index ample_bytes = Index{4} << 20;
 
   /// The first `count` records from `offset` on, without empty lines; fewer if they are long.
-  Sample(const Source& source, Index offset, csv::Dialect dialect, std::size_t count);
+  Sample(const Source& source, Index offset, csv::Dialect dialect, std::size_t count,
+         Index most_bytes = csv::Text::longest);
 
   /// The record on one line.
   Sample(std::string_view line, csv::Dialect dialect);
@@ -44,20 +46,5 @@ class Sample {
 
 /// A cell as it stands between its quotes.
 inline std::string_view spelling_of(const csv::Cell& cell) { return {cell.begin, cell.end}; }
-
-Kinds kinds_of(const csv::Cell& cell);
-
-/// The kinds in each of `width` columns, in the records of that width.
-std::vector<Kinds> column_kinds(Records rows, std::size_t width);
-
-/// The field count that most records have; of several, the greatest.
-std::size_t usual_width(Records records);
-
-/// What a cell suggests about the table's shape. Codes, dates and numbers with decimal commas count as figures.
-enum class Content : std::uint8_t { nothing, figures, words };
-Content content_of(const csv::Cell& cell);
-
-/// For each of `width` columns, whether it has figures and no words, in the records of that width.
-std::vector<bool> typed_columns(Records records, std::size_t width);
 
 }  // namespace trommel::detail

@@ -117,7 +117,7 @@ struct PortableCsv : Steps<Space> {
 
   /// A host thread's share of a chunk, and of its index, stays in that thread's cache from step to step.
   [[nodiscard]] Index chunk_bytes() const {
-    return is_host<Space> ? Index{this->exec.concurrency()} << 19 : Index{64} << 20;
+    return is_host<Space> ? Index{this->exec.concurrency()} << 19 : Index{32} << 20;
   }
 
   /// Calls `body` with a loader that suits a file of several chunks, or of one.

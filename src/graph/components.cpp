@@ -142,7 +142,7 @@ Index connected_components(const ContextRef& context, const Csr<Input, Input>& g
   if (outcome.bad_row.found()) {
     const Index row = outcome.bad_row.index();
     call.fail("offsets[", row, "] is ", call.fetch_integer(graph.offsets, row), " and the next ",
-              call.fetch_integer(graph.offsets, row + 1), ", but offsets must rise from 0 to at most ",
+              call.fetch_integer(graph.offsets, row + 1), ", but offsets must not fall, and must lie from 0 to ",
               graph.neighbours.size);
   }
   if (outcome.bad_edge.found()) fail_on_id(call, "neighbours", graph.neighbours, outcome.bad_edge.index(), vertices);

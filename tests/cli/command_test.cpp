@@ -90,6 +90,7 @@ TEST_CASE("components takes ids however large, and passes over a row index", "[c
   CHECK(run("components - --labels -", ",u,v\n0,18446744073709551615,7\n1,5,5\n2,9,\n").out ==
         "vertex,component\n5,5\n7,7\n18446744073709551615,7\n"
         "vertices    3\nedges       2\ncomponents  2\nlargest     2\n");
+  CHECK(run("components in.csv --format json", ",Unnamed: 0,u,v\n0,1,5,5\n").out == summary(1, 1, 1, 1));
   CHECK(run("components in.csv --format json", "u,v\n").out == summary(0, 0, 0, 0));
 }
 

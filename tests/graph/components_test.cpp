@@ -178,7 +178,7 @@ TEST_CASE("Components name the first id or offset out of range", "[graph]") {
     check_error(of_edges({0, 1}, {1}), {"from has 2 elements", "to has 1"});
     check_error(of_rows({0, 4, 4, 5}, {1, 1, 1, 7, -1}), {"neighbours[3] is 7"});
     check_error(of_rows({0, 2, 1, 2}, {1, 2}), {"offsets[1] is 2 and the next 1"});
-    check_error(of_rows({0, 1, 2, 3}, {1, 2}), {"offsets[2]", "at most 2"});
+    check_error(of_rows({0, 1, 2, 3}, {1, 2}), {"offsets[2]", "from 0 to 2"});
     check_error(of_rows({0, 1}, {0}), {"labels has 3 elements", "needs 1"});
     check_error([&] { connected_components(context, 3, labels, labels, labels); }, {"labels overlaps from"});
     check_error([&] { connected_components(context, Index{1} << 31, ints({}), ints({}), labels); }, {"too narrow"});

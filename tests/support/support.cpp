@@ -78,7 +78,7 @@ std::string content_of(const std::filesystem::path& file) {
 std::filesystem::path public_file(std::string_view name) {
   const char* folder = std::getenv("TROMMEL_TEST_DATA");
   if (folder == nullptr) SKIP("TROMMEL_TEST_DATA does not name the folder of public test files");
-  auto file = std::filesystem::path(folder) / name;
+  auto file = std::filesystem::absolute(folder) / name;
   REQUIRE(std::filesystem::exists(file));
   return file;
 }
