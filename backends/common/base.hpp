@@ -14,7 +14,7 @@
 
 namespace trommel {
 
-using Index = std::int64_t;  // NOLINT(readability-redundant-declaration): back ends see no public header
+using Index = std::int64_t;  // as in the public headers, which back ends do not see
 
 template <class T>
 TROMMEL_FUNCTION constexpr T min_of(T a, T b) {

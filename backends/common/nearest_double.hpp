@@ -89,7 +89,7 @@ class ExactDecimal {
     return static_cast<int>(limb % 10);
   }
 
-  std::uint32_t limbs_[most_limbs];  // NOLINT(cppcoreguidelines-pro-type-member-init): only size_ of them are read
+  std::uint32_t limbs_[most_limbs];  // lowest first
   int size_ = 0;
   int scale_;
 };

@@ -60,7 +60,7 @@ __global__ void flatten_tile(Forest<Vertex> forest, Index* roots) {
   const Index v = thread_index();
   const bool is_root = v < forest.vertices && point_at_root<Atomics>(forest.parents, static_cast<Vertex>(v));
   const Index count = __syncthreads_count(is_root ? 1 : 0);
-  if (threadIdx.x == 0 && count > 0) Atomics::add(roots, count);
+  if (roots != nullptr && threadIdx.x == 0 && count > 0) Atomics::add(roots, count);
 }
 
 template <class Vertex>
@@ -98,7 +98,7 @@ void Graph<Vertex>::finish_rows(const Queue& queue, const Rows<Vertex>& rows) {
 
 template <class Vertex>
 void Graph<Vertex>::flatten(const Queue& queue, const Forest<Vertex>& forest, Index* roots) {
-  check(cudaMemsetAsync(roots, 0, sizeof *roots, queue.stream));
+  if (roots != nullptr) check(cudaMemsetAsync(roots, 0, sizeof *roots, queue.stream));
   launch(queue, flatten_tile<Vertex>, blocks_for(forest.vertices), forest, roots);
 }
 

@@ -22,43 +22,42 @@ struct Outcome {
 };
 
 template <class GraphSteps, class Vertex>
-const std::uint32_t* mark_giant(const GraphSteps& steps, const Forest<Vertex>& forest, Outcome* outcome) {
+const std::uint32_t* mark_giant(const GraphSteps& steps, const Forest<Vertex>& forest) {
   auto* giant = steps.call.template take<std::uint32_t>(ceil_div(forest.vertices, 32));
-  steps.flatten(forest, &outcome->roots);
+  steps.flatten(forest, nullptr);
   steps.mark_members(forest, steps.guess_largest(forest), giant);
   return giant;
 }
 
 template <class GraphSteps, class Vertex>
-void join_edge_list(const GraphSteps& steps, Forest<Vertex> forest, const Input& from, const Input& to,
-                    Outcome* outcome) {
+void join_edge_list(const GraphSteps& steps, Forest<Vertex> forest, const Input& from, const Input& to) {
   const Index sample = sampled_edges_per_vertex * forest.vertices;
   const bool pays_to_sample = sample > 0 && from.size > sample + forest.vertices;
   if (pays_to_sample) {
     steps.join_edges(forest, from.as<Vertex>(), to.as<Vertex>(), 0, sample);
-    forest.giant = mark_giant(steps, forest, outcome);
+    forest.giant = mark_giant(steps, forest);
   }
   steps.join_edges(forest, from.as<Vertex>(), to.as<Vertex>(), pays_to_sample ? sample : 0, from.size);
 }
 
 template <class GraphSteps, class Vertex>
 void join_rows(const GraphSteps& steps, const Forest<Vertex>& forest, const Csr<Input, Input>& graph,
-               CsrOptions options, Outcome* outcome) {
+               CsrOptions options, FirstFault* bad_row) {
   Rows<Vertex> rows{.forest = forest,
                     .offsets = as_integers(graph.offsets),
                     .neighbours = graph.neighbours.as<Vertex>(),
                     .edges = graph.neighbours.size,
                     .sampled = options.sampled_neighbours,
                     .symmetric = options.symmetric,
-                    .bad_row = &outcome->bad_row};
+                    .bad_row = bad_row};
   if (rows.sampled > 0 && forest.vertices > 0) {
     steps.sample_rows(rows);
-    rows.forest.giant = mark_giant(steps, forest, outcome);
+    rows.forest.giant = mark_giant(steps, forest);
   }
   steps.finish_rows(rows);
 }
 
-/// Makes every vertex a tree, lets `join(steps, forest, outcome)` unite them, and flattens the trees into labels.
+/// Makes every vertex a tree, lets `join(steps, forest, bad_row)` unite them, and flattens the trees into labels.
 template <class Join>
 Outcome label_vertices(Call& call, const Output& labels, Join join) {
   auto* outcome = call.take_filled<Outcome>(1, 0xff);
@@ -66,7 +65,7 @@ Outcome label_vertices(Call& call, const Output& labels, Join join) {
     with_word_type(labels.width, [&]<class Vertex>(std::type_identity<Vertex>) {
       const Forest<Vertex> forest{labels.as<Vertex>(), labels.size, nullptr, &outcome->bad_edge};
       steps.make_roots(forest);
-      join(steps, forest, outcome);
+      join(steps, forest, &outcome->bad_row);
       steps.flatten(forest, &outcome->roots);
     });
   });
@@ -116,9 +115,9 @@ Index connected_components(const ContextRef& context, Index vertices, Input from
   require_ids(call, "to", to, labels, vertices);
   if (from.size != to.size) call.fail("from has ", counted(from.size, "element"), ", but to has ", to.size);
 
-  const Outcome outcome = label_vertices(call, labels, [&](const auto& steps, const auto& forest, Outcome* pending) {
-    join_edge_list(steps, forest, from, to, pending);
-  });
+  const Outcome outcome = label_vertices(
+      call, labels,
+      [&](const auto& steps, const auto& forest, FirstFault* /*bad_row*/) { join_edge_list(steps, forest, from, to); });
   if (outcome.bad_edge.found()) {
     const Index edge = outcome.bad_edge.index();
     const bool from_is_good = call.fetch_word(from, edge) < static_cast<std::uint64_t>(vertices);
@@ -136,8 +135,8 @@ Index connected_components(const ContextRef& context, const Csr<Input, Input>& g
   require_ids(call, "neighbours", graph.neighbours, labels, vertices);
   if (options.sampled_neighbours < 0) call.fail("sampled_neighbours is ", options.sampled_neighbours);
 
-  const Outcome outcome = label_vertices(call, labels, [&](const auto& steps, const auto& forest, Outcome* pending) {
-    join_rows(steps, forest, graph, options, pending);
+  const Outcome outcome = label_vertices(call, labels, [&](const auto& steps, const auto& forest, FirstFault* bad_row) {
+    join_rows(steps, forest, graph, options, bad_row);
   });
   if (outcome.bad_row.found()) {
     const Index row = outcome.bad_row.index();

@@ -44,9 +44,14 @@ struct FinishRows {
 template <class Vertex>
 struct Flatten {
   Vertex* parents;
+  KOKKOS_FUNCTION void operator()(Index v) const { point_at_root<KokkosAtomics>(parents, static_cast<Vertex>(v)); }
+};
 
+template <class Vertex>
+struct CountRoots {
+  const Vertex* parents;
   KOKKOS_FUNCTION void operator()(Index v, Index& roots) const {
-    if (point_at_root<KokkosAtomics>(parents, static_cast<Vertex>(v))) ++roots;
+    roots += parents[v] == static_cast<Vertex>(v) ? 1 : 0;
   }
 };
 
@@ -136,10 +141,14 @@ struct PortableGraph : Steps<Space> {
                          FinishRows<Vertex>{rows});
   }
 
-  /// Points every vertex at its root, and leaves the number of roots in `*roots`.
+  /// Points every vertex at its root, and leaves the number of roots in `*roots` unless that is null.
   template <class Vertex>
   void flatten(const Forest<Vertex>& forest, Index* roots) const {
-    Kokkos::parallel_reduce("trommel::flatten", range(this->exec, forest.vertices), Flatten<Vertex>{forest.parents},
+    // Not one reduction: on a GPU that visits the vertices out of order, and long chains are then walked in full.
+    for_each(this->exec, "trommel::flatten", forest.vertices, Flatten<Vertex>{forest.parents});
+    if (roots == nullptr) return;
+    Kokkos::parallel_reduce("trommel::count_roots", range(this->exec, forest.vertices),
+                            CountRoots<Vertex>{forest.parents},
                             Kokkos::View<Index, typename Space::memory_space>(roots));
   }
 
