@@ -21,10 +21,7 @@ Trial trial_of(Context& context, const std::shared_ptr<const Inputs>& inputs, co
                const std::vector<int>& second, Label label) {
   const Column labels = make_column(context, "labels", Type::int32, inputs->edges.vertices);
   return {[=, a = test::column_of(context, first), b = test::column_of(context, second)] { label(a, b, labels); },
-          [=, &context] {
-            const Column found = to_host(context, Table({labels}))["labels"];
-            return std::equal(inputs->labels.begin(), inputs->labels.end(), static_cast<int*>(found.values.get()));
-          },
+          [=, &context] { return test::values_of<int>(context, labels) == inputs->labels; },
           std::ssize(first) * Index{sizeof(First)} + (std::ssize(second) + labels.size) * Index{sizeof(int)}};
 }
 

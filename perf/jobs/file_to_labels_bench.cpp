@@ -2,6 +2,7 @@
 #include <charconv>
 #include <fstream>
 
+#include "support/backends.hpp"
 #include "support/graphs.hpp"
 #include "support/harness.hpp"
 #include "support/last_made.hpp"
@@ -61,12 +62,6 @@ struct EdgeFile {
   }
 };
 
-bool holds(Context& context, const Column& column, const std::vector<Index>& expected) {
-  const Column copy = to_host(context, Table({column})).columns().front();
-  const auto* values = static_cast<const Index*>(copy.values.get());
-  return std::equal(values, values + copy.size, expected.begin(), expected.end());
-}
-
 Column component_ids(Context& context, const std::filesystem::path& file) {
   const Table table = read_csv(context, file);
   const auto [ids, ends] = encode(context, {table["from"], table["to"]});
@@ -74,7 +69,6 @@ Column component_ids(Context& context, const std::filesystem::path& file) {
   connected_components(context, ids.size, ends[0], ends[1], labels);
   Column components = make_column(context, "component", ids.type, ids.size);
   gather(context, labels, {ids}, {components});
-  context.fence();
   return components;
 }
 
@@ -83,7 +77,9 @@ void add_file(const std::string& name) {
   add_benchmark("file_to_labels/" + name, [=](Context& context) {
     const auto file = last_made<EdgeFile>(name);
     return Trial{[=, &context] { component_ids(context, file->path); },
-                 [=, &context] { return holds(context, component_ids(context, file->path), file->component_ids); },
+                 [=, &context] {
+                   return test::values_of<Index>(context, component_ids(context, file->path)) == file->component_ids;
+                 },
                  file->bytes, name == "sparse-ids" ? 0 : static_cast<double>(file->bytes) / target_bytes_per_ms};
   });
   add_benchmark("read_csv/" + name, [=](Context& context) {
@@ -97,7 +93,7 @@ void add_file(const std::string& name) {
       return encode(context, {table["from"], table["to"]});
     };
     context.release_scratch();
-    return Trial{encoded, [=, &context] { return holds(context, encoded().dictionary, file->ids); },
+    return Trial{encoded, [=, &context] { return test::values_of<Index>(context, encoded().dictionary) == file->ids; },
                  2 * file->edges * Index{sizeof(Index) + sizeof(int)}};
   });
 }

@@ -1,4 +1,4 @@
-// What tests and benchmarks share: every space and path, and columns from vectors.
+// What tests and benchmarks share: every space and path, and columns from and to vectors.
 #pragma once
 
 #include <algorithm>
@@ -41,6 +41,14 @@ Column column_of(Context& context, const std::vector<T>& values) {
   std::visit([&](const auto& exec) { Kokkos::deep_copy(exec, view<T>(exec, column), from); }, context.space());
   context.fence();
   return column;
+}
+
+/// A copy of a column's values. Throws unless it holds T, without nulls.
+template <class T>
+std::vector<T> values_of(Context& context, const Column& column) {
+  const Column copy = to_host(context, Table({column})).columns().front();
+  const auto values = view<T>(Kokkos::DefaultHostExecutionSpace(), copy);
+  return {values.data(), values.data() + values.size()};
 }
 
 }  // namespace trommel::test

@@ -35,8 +35,6 @@ std::vector<Index> boundary_sizes() {
   return sizes;
 }
 
-Column on_host(Context& context, const Column& column) { return to_host(context, Table({column})).columns().front(); }
-
 std::string error_of(const std::function<void()>& body) {
   try {
     body();

@@ -1,4 +1,4 @@
-// What every family's tests share: all spaces and paths, columns from and to vectors, and files.
+// What every family's tests share: loops over back ends and sizes, errors, and files.
 #pragma once
 
 #include <catch2/catch_test_macros.hpp>
@@ -17,16 +17,6 @@ void on_every_backend(const std::function<void(Context&)>& body);
 
 /// Sizes around each boundary of a warp, a word, a tile and a run.
 std::vector<Index> boundary_sizes();
-
-Column on_host(Context& context, const Column& column);
-
-template <class T>
-std::vector<T> values_of(Context& context, const Column& column) {
-  REQUIRE(column.type == type_of<T>());
-  const Column copy = on_host(context, column);
-  const auto* values = static_cast<const T*>(copy.values.get());
-  return {values, values + copy.size};
-}
 
 /// Integers from `least` to `greatest`.
 template <class T>
