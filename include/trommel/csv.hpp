@@ -1,59 +1,57 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
+#include <trommel/csv_options.hpp>
 #include <trommel/table.hpp>
-#include <vector>
 
 namespace trommel {
 
-/// What separates fields: one byte, or runs of spaces and tabs.
-struct Delimiter {
-  char byte = ',';
-  bool runs_of_blanks = false;
+/// What a reader reads: a file, or text in memory, which must outlive the reading.
+struct CsvInput {
+  std::variant<std::filesystem::path, Input> origin;
 
-  constexpr Delimiter(char byte = ',') : byte(byte) {}
+  /// "-" is standard input. A name that ends in .gz or .zst is decompressed.
+  template <std::convertible_to<std::filesystem::path> File>
+  CsvInput(const File& file) : origin(std::filesystem::path(file)) {}
 
-  static constexpr Delimiter whitespace() {
-    Delimiter delimiter(' ');
-    delimiter.runs_of_blanks = true;
-    return delimiter;
+  /// Bytes in host memory, or in the memory of the space that reads them.
+  CsvInput(const Input& text) : origin(text) {}
+  template <class T, class... Properties>
+  CsvInput(const Kokkos::View<T, Properties...>& text) : CsvInput(Input(text)) {
+    static_assert(sizeof(*text.data()) == 1, "trommel: CSV text must be a View of bytes");
   }
 
-  bool operator==(const Delimiter&) const = default;
-};
-
-/// Whatever is left unset is detected from the first 1,000 records.
-struct CsvOptions {
-  std::optional<Delimiter> delimiter = std::nullopt;
-  std::optional<bool> header = std::nullopt;      ///< whether the first record names the columns
-  std::optional<Index> skip_rows = std::nullopt;  ///< lines to pass over at the top, in place of detected titles
-  bool leading_comments = true;                   ///< whether lines at the top that start with # or % are comments
-  bool text = false;                              ///< read every column as a string
-  Index chunk_bytes = 0;                          ///< how much text is parsed at a time; 0 suits the back end
-};
-
-/// What the reader detected and skipped.
-struct CsvReport {
-  Delimiter delimiter;
-  bool header = false;                ///< the first record named the columns
-  bool first_column_unnamed = false;  ///< names were given, but not to the first column: it is probably a row index
-  std::vector<std::string> comments;  ///< the leading comment lines
-  Index empty_lines = 0;              ///< lines skipped for holding only blanks and delimiters
-  Index bytes = 0;                    ///< the size of the file
-  std::vector<std::string> notes;     ///< the guesses and surprises, in words for the person who ran the program
+  static CsvInput text(std::string_view text) {
+    return Input(text.data(), std::ssize(text), 1, type_of<char>(), Memory::host);
+  }
 };
 
 struct CsvTable : Table {
   CsvReport report;
 };
 
-/// Reads a file, or standard input for "-", into int64, uint64, double and string columns in the context's memory.
-/// The file is read exactly, or refused with the line and the cause. Waits for the instance.
-/// Scratch: 3.5 chunks (1.5 on the portable path), plus up to 8 bytes for each field and 13 for each record of one.
-/// A record longer than a chunk gets a chunk of up to twice its size.
-CsvTable read_csv(const ContextRef& context, const std::filesystem::path& file, const CsvOptions& options = {});
+/// Reads typed columns into the context's memory: exactly, or not at all, with the line and the cause.
+/// Waits for the instance. Scratch: up to 4 chunks, plus 13 bytes for each record of one.
+CsvTable read_csv(const ContextRef& context, const CsvInput& input, const CsvOptions& options = {});
+
+/// Reads a file of any size in tables of one schema, which the first 1,000 records and the options settle.
+class CsvBatchReader {
+ public:
+  /// A batch holds the records that start within `batch_bytes` of text.
+  CsvBatchReader(const ContextRef& context, const CsvInput& input, const CsvOptions& options = {},
+                 Index batch_bytes = Index{256} << 20);
+  CsvBatchReader(CsvBatchReader&&) noexcept;
+  CsvBatchReader& operator=(CsvBatchReader&&) noexcept;
+  ~CsvBatchReader();
+
+  /// The next batch, or nothing after the last. There is at least one, and any may be without rows.
+  /// Waits, and takes scratch, as read_csv does.
+  std::optional<CsvTable> next(const ContextRef& context);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 /// Writes a table of 32- and 64-bit integer columns, with a header. The file appears whole or not at all.
 /// Waits for the instance. Scratch: about 64 MiB.

@@ -20,15 +20,19 @@ struct Column {
   Memory memory = Memory::host;
   Index size = 0;
   Index null_count = 0;
-  Buffer values;    ///< the values, zero where null; for strings, their bytes end to end
-  Buffer offsets;   ///< strings only: where each starts in `values`, and the last ends (size + 1 of int64)
-  Buffer validity;  ///< with nulls only: a bit for each row, lowest first, clear where null
+  Index stride = 0;  ///< fixed-width strings only: the bytes of a row
+  Buffer values;     ///< the values, zero where null; for strings, their bytes end to end
+  Buffer offsets;    ///< strings only: where each starts in `values`, and the last ends (size + 1 of int64)
+  Buffer validity;   ///< with nulls only: a bit for each row, lowest first, clear where null
 
-  /// These throw for strings, and for a column with nulls.
+  /// The bytes of one value; 0 for strings of variable width.
+  [[nodiscard]] Index width() const { return type == Type::fixed_string ? stride : width_of(type); }
+
+  /// These throw for strings of variable width, and for a column with nulls.
   operator Input() const;
   operator Output() const;
 
-  /// Single rows, of a column in host memory (see to_host).
+  /// Single rows, of a column in host memory (see to_host). Fixed-width text ends before its trailing zeros.
   [[nodiscard]] bool is_null(Index row) const;
   [[nodiscard]] std::string_view text(Index row) const;
   template <class T>
@@ -68,13 +72,19 @@ void* viewable_data(const Column& column, Type wanted, Memory reader);
 }
 
 /// The column's values as a View, without a copy; valid while the column lives.
+/// Dates are viewed as int32_t, timestamps as int64_t, and fixed-width strings as char*, which gives a View<char**>.
 /// Throws if the type or the memory space differs, or if the column has nulls.
 template <class T, ExecutionSpace Space>
 auto view(const Space& /*exec*/, const Column& column) {
-  static_assert(type_of<T>() != Type::opaque, "trommel::view: T must be an integer type, bool, float or double");
   using MemorySpace = typename Space::memory_space;
-  void* data = detail::viewable_data(column, type_of<T>(), detail::memory_of<MemorySpace>());
-  return Kokkos::View<T*, MemorySpace>(static_cast<T*>(data), column.size);
+  constexpr Type type = std::is_same_v<T, char*> || std::is_same_v<T, const char*> ? Type::fixed_string : type_of<T>();
+  static_assert(type != Type::opaque, "trommel::view: T must be an integer type, bool, float, double or char*");
+  void* data = detail::viewable_data(column, type, detail::memory_of<MemorySpace>());
+  if constexpr (type == Type::fixed_string) {
+    return Kokkos::View<T*, Kokkos::LayoutRight, MemorySpace>(static_cast<T>(data), column.size, column.stride);
+  } else {
+    return Kokkos::View<T*, MemorySpace>(static_cast<T*>(data), column.size);
+  }
 }
 
 }  // namespace trommel

@@ -3,6 +3,7 @@
 #include <trommel/array.hpp>
 #include <trommel/context.hpp>
 #include <trommel/csv.hpp>
+#include <trommel/csv_index.hpp>
 #include <trommel/error.hpp>
 #include <trommel/graph.hpp>
 #include <trommel/rows.hpp>

@@ -23,7 +23,10 @@ enum class Type : std::uint8_t {
   float32,
   float64,
   boolean,
+  date,       ///< days since 1970-01-01, as int32
+  timestamp,  ///< microseconds since its midnight, as int64
   string,
+  fixed_string,  ///< UTF-8 in rows of equal width, filled with zeros
   opaque
 };
 
@@ -33,11 +36,17 @@ enum class Memory : std::uint8_t { host, device, shared };
 /// "int64", "double", "string" and so on.
 std::string_view name_of(Type type);
 
-/// Bytes in one value; 0 for `string` and `opaque`, which do not fix it.
+/// Bytes in one value; 0 for strings and `opaque`, which do not fix it.
 int width_of(Type type);
 
 constexpr bool is_integer(Type type) { return type <= Type::uint64; }
 constexpr bool is_signed_integer(Type type) { return type <= Type::int64; }
+
+/// The type that holds another's values in memory.
+constexpr Type stored_as(Type type) {
+  if (type == Type::date) return Type::int32;
+  return type == Type::timestamp ? Type::int64 : type;
+}
 
 template <class T>
 constexpr Type type_of() {

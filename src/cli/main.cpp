@@ -47,7 +47,7 @@ CsvOptions csv_options(const Arguments& arguments) {
   CsvOptions options{.header = arguments.header,
                      .skip_rows = arguments.skip_rows,
                      .leading_comments = !arguments.no_comments,
-                     .text = arguments.text};
+                     .default_type = arguments.text ? std::optional<CsvType>(Type::string) : std::nullopt};
   if (!arguments.delimiter.empty()) {
     options.delimiter = arguments.delimiter == "whitespace" ? Delimiter::whitespace() : arguments.delimiter.front();
   }

@@ -24,15 +24,16 @@ char* Call::staging(Index bytes) {
   return static_cast<char*>(kept.staging.get());
 }
 
-Column Call::make_column(std::string name, Type type, Index size) const {
-  if (width_of(type) == 0) fail("the type must have a fixed width, and ", name_of(type), " has none");
-  if (size < 0 || size > std::numeric_limits<Index>::max() / width_of(type)) fail("no column can have ", size, " rows");
+Column Call::make_column(std::string name, Type type, Index size, Index stride) const {
   Column column;
   column.name = std::move(name);
   column.type = type;
   column.memory = memory();
   column.size = size;
-  column.values = allocate(space(), "trommel::column", size * width_of(type));
+  column.stride = stride;
+  if (column.width() <= 0) fail("the type must have a fixed width, and ", name_of(type), " has none");
+  if (size < 0 || size > std::numeric_limits<Index>::max() / column.width()) fail("no column can have ", size, " rows");
+  column.values = allocate(space(), "trommel::column", size * column.width());
   return column;
 }
 

@@ -71,7 +71,7 @@ class Call {
   }
 
   /// An uninitialised fixed-width column for a result.
-  [[nodiscard]] Column make_column(std::string name, Type type, Index size) const;
+  [[nodiscard]] Column make_column(std::string name, Type type, Index size, Index stride = 0) const;
 
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {

@@ -16,7 +16,9 @@ template <class... Parts>
 }
 
 void require_type(const Column& column, Type wanted) {
-  if (column.type != wanted) fail(column, "holds ", name_of(column.type), ", not ", name_of(wanted));
+  if (column.type != wanted && stored_as(column.type) != wanted) {
+    fail(column, "holds ", name_of(column.type), ", not ", name_of(wanted));
+  }
 }
 
 bool equal_ignoring_case(std::string_view left, std::string_view right) {
@@ -42,7 +44,7 @@ Column head_on_host(const Call& call, const Column& column, Index rows) {
   Column head = column;
   head.memory = Memory::host;
   head.size = rows;
-  Index bytes = rows * width_of(column.type);
+  Index bytes = rows * column.width();
   if (column.type == Type::string) {
     head.offsets = copied_to_host(call, column.offsets, (rows + 1) * Index{sizeof(Index)});
     bytes = static_cast<const Index*>(head.offsets.get())[rows];
@@ -61,7 +63,7 @@ Column head_on_host(const Call& call, const Column& column, Index rows) {
 Column::operator Output() const {
   if (type == Type::string) fail(*this, "holds strings, where values of a fixed width are needed");
   if (null_count > 0) fail(*this, "has ", counted(null_count, "null"), "; drop_nulls removes their rows");
-  return {values.get(), size, width_of(type), type, memory};
+  return {values.get(), size, width(), type, memory};
 }
 
 Column::operator Input() const { return as_input(operator Output()); }
@@ -78,7 +80,11 @@ bool Column::is_null(Index row) const {
 }
 
 std::string_view Column::text(Index row) const {
-  require_host_row(row, Type::string);
+  require_host_row(row, type == Type::fixed_string ? type : Type::string);
+  if (type == Type::fixed_string) {
+    const std::string_view filled(static_cast<const char*>(values.get()) + row * stride, stride);
+    return filled.substr(0, filled.find_last_not_of('\0') + 1);
+  }
   const auto* starts = static_cast<const Index*>(offsets.get());
   return {static_cast<const char*>(values.get()) + starts[row],
           static_cast<std::size_t>(starts[row + 1] - starts[row])};

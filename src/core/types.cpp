@@ -10,7 +10,7 @@ struct Description {
 };
 
 // In the order of the enumeration.
-constexpr std::array<Description, 13> descriptions{{{"int8", 1},
+constexpr std::array<Description, 16> descriptions{{{"int8", 1},
                                                     {"int16", 2},
                                                     {"int32", 4},
                                                     {"int64", 8},
@@ -21,7 +21,10 @@ constexpr std::array<Description, 13> descriptions{{{"int8", 1},
                                                     {"float", 4},
                                                     {"double", 8},
                                                     {"bool", 1},
+                                                    {"date", 4},
+                                                    {"timestamp", 8},
                                                     {"string", 0},
+                                                    {"fixed_string", 0},
                                                     {"opaque", 0}}};
 
 }  // namespace

@@ -108,7 +108,8 @@ Layout detect_layout(const Source& source, const CsvOptions& options) {
   require_sound_cells(source, sample, records.front(), {});
   if (!options.skip_rows && options.header != false) records = skip_titles(source, records, report);
   require_sound_cells(source, sample, records.front(), {});
-  sample_columns(sample, read_header(source, records, preamble, options.header, layout), options.text, layout);
+  sample_columns(sample, read_header(source, records, preamble, options.header, layout),
+                 options.default_type.has_value(), layout);
   return layout;
 }
 

@@ -81,13 +81,13 @@ class Reader {
 
 }  // namespace
 
-CsvTable read_csv(const ContextRef& context, const std::filesystem::path& file, const CsvOptions& options) {
+CsvTable read_csv(const ContextRef& context, const CsvInput& input, const CsvOptions& options) {
   Call call(context, "trommel::read_csv");
   if (options.skip_rows.value_or(0) < 0) call.fail("skip_rows is negative");
   if (options.chunk_bytes < 0 || options.chunk_bytes > csv::Text::longest) {
     call.fail("chunk_bytes must be from 0 to ", csv::Text::longest);
   }
-  return Reader(call, file, options).read();
+  return Reader(call, std::get<std::filesystem::path>(input.origin), options).read();
 }
 
 }  // namespace trommel

@@ -53,14 +53,16 @@ Table drop_nulls(const ContextRef& context, const Table& table) {
   for (const Column& column : table.columns()) {
     call.require_accessible("the table", column.memory);
     if (column.type == Type::string) call.fail("the column ", in_quotes(column.name), " holds strings");
-    from.emplace_back(column.values.get(), column.size, width_of(column.type), column.type, column.memory);
+    from.emplace_back(column.values.get(), column.size, column.width(), column.type, column.memory);
     has_nulls = has_nulls || column.null_count > 0;
   }
   if (!has_nulls) return table;
 
   const Input kept = list_kept_rows(call, rows_without_nulls(call, table), table.rows());
   std::vector<Column> columns;
-  for (const Column& column : table.columns()) columns.push_back(call.make_column(column.name, column.type, kept.size));
+  for (const Column& column : table.columns()) {
+    columns.push_back(call.make_column(column.name, column.type, kept.size, column.stride));
+  }
   gather_rows(call, kept, from, {columns.begin(), columns.end()});
   return Table(std::move(columns));
 }

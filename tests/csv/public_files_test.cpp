@@ -45,7 +45,8 @@ TEST_CASE("csv-spectrum", "[csv][public]") {
     for (const auto& entry : std::filesystem::directory_iterator(folder / "csvs")) {
       CAPTURE(entry.path());
       const Json expected = Json::parse(content_of(folder / "json" / entry.path().stem().concat(".json")));
-      CHECK(rows_of(to_host(context, read_csv(context, entry.path(), {.text = true}))).dump() == expected.dump());
+      CHECK(rows_of(to_host(context, read_csv(context, entry.path(), {.default_type = Type::string}))).dump() ==
+            expected.dump());
       ++files;
     }
     CHECK(files == 11);
@@ -74,7 +75,8 @@ TEST_CASE("Pollock's polluted files", "[csv][public]") {
       CAPTURE(name);
       // The clean files quote even their nulls.
       const auto lines = [&](const char* form) {
-        auto all = describe(context, read_csv(context, folder / form / (name + ".csv"), {.text = true}));
+        auto all =
+            describe(context, read_csv(context, folder / form / (name + ".csv"), {.default_type = Type::string}));
         for (std::string& line : all) std::erase(line, '~');
         return all;
       };

@@ -22,7 +22,7 @@ void check_against_oracle(Context& context, const std::string& text, std::option
   CAPTURE(printable(text, 600), delimiter.value_or('w'), chunk_bytes);
   const CsvOptions options{.delimiter = delimiter ? Delimiter(*delimiter) : Delimiter::whitespace(),
                            .header = false,
-                           .text = true,
+                           .default_type = Type::string,
                            .chunk_bytes = chunk_bytes};
   const ParsedText expected = SerialParser(text, delimiter).parse();
   if (expected.bad_line) {
