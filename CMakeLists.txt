@@ -3,6 +3,8 @@ project(trommel VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "CSV reading, compaction and connected components on Kokkos")
 
 option(TROMMEL_BUILD_CLI "Build the trommel command (needs CLI11 and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
+option(TROMMEL_ENABLE_SIMD "Build the tuned steps for the host (needs Highway)" ON)
+option(TROMMEL_ENABLE_COMPRESSION "Read .gz and .zst files (needs zlib and zstd)" ON)
 option(TROMMEL_BUILD_TESTS "Build the tests (needs Catch2 3 and nlohmann-json)" OFF)
 option(TROMMEL_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(TROMMEL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
@@ -33,6 +35,9 @@ endif()
 
 configure_file(cmake/version.hpp.in include/trommel/version.hpp)
 add_subdirectory(src)
+if(TROMMEL_ENABLE_SIMD)
+  add_subdirectory(backends/simd)
+endif()
 if("CUDA" IN_LIST Kokkos_DEVICES)
   set(CMAKE_CUDA_ARCHITECTURES ${Kokkos_CUDA_ARCHITECTURES})
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # as Kokkos' is, or a program would hold two runtimes

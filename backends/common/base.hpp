@@ -9,6 +9,9 @@
 #define TROMMEL_FUNCTION inline
 #endif
 
+/// For the body of a hot loop, whatever the compiler makes of its size.
+#define TROMMEL_HOT_FUNCTION __attribute__((always_inline)) TROMMEL_FUNCTION
+
 /// For rare cases, whose code and stack would otherwise burden the loop that calls them.
 #define TROMMEL_COLD_FUNCTION __attribute__((noinline)) TROMMEL_FUNCTION
 
@@ -44,6 +47,9 @@ TROMMEL_FUNCTION constexpr std::uint64_t low_bits(Index count) {
   if (count <= 0) return 0;
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
+
+/// The lowest bit that is set, alone.
+TROMMEL_FUNCTION constexpr std::uint64_t lowest_bit(std::uint64_t bits) { return bits & (0 - bits); }
 
 TROMMEL_FUNCTION bool test_bit(const std::uint32_t* bitmap, Index bit) {
   return (bitmap[bit >> 5] >> (bit & 31) & 1) != 0;

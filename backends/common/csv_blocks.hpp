@@ -1,195 +1,141 @@
-// The CSV state machine, on bit masks: bit i of a mask stands for byte i of a block of 64.
-//
-// A block can be entered in four states. Its effect from each of them is a Summary, and summaries compose
-// associatively. An ordered scan of them therefore tells every block its true state, and how many fields and records
-// precede it, without any guess about quotes.
+// CSV text as bit masks: bit i of a mask stands for byte i of a block of 64.
 #pragma once
 
-#include <cstring>
-
-#include "common/base.hpp"
+#include "common/utf8.hpp"
 
 namespace trommel::csv {
 
 constexpr int block_bytes = 64;
-constexpr char quote = '"';
+
+/// In place of a character that a dialect lacks. It occurs in no UTF-8.
+constexpr char absent = '\xff';
+
+TROMMEL_FUNCTION bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
 
 struct Dialect {
   char delimiter = ',';
+  char quote = '"';
+  char escape = absent;
+  char comment = absent;
   bool whitespace = false;  // runs of blanks separate the fields
   bool padded = false;      // a space after a delimiter belongs to it
+
+  [[nodiscard]] TROMMEL_FUNCTION bool is_delimiter(char byte) const {
+    return whitespace ? is_blank(byte) : byte == delimiter;
+  }
+  [[nodiscard]] TROMMEL_FUNCTION bool is_escapable(char byte) const {
+    return byte == quote || byte == escape || byte == '\n' || is_delimiter(byte);
+  }
 };
 
-/// Bytes `begin` to `end` of `data`, starting at a record. `data` is aligned as the Bytes type used on it requires.
+/// Bytes `begin` to `end` of `data`, starting at a record. `data` is aligned to 16; nothing else of it may be read.
 struct Text {
   /// Positions and counts must fit 31 bits.
-  static constexpr Index longest = (Index{1} << 31) - 2 * Index{block_bytes};
+  static constexpr Index longest = (Index{1} << 31) - (Index{1} << 13);
 
   const char* data;
   std::uint32_t begin;
   std::uint32_t end;
-  bool lacks_line_end;  // the file stops here in mid-line, so one is supposed at `end`
+  bool is_last;  // the file stops here, so a line end is supposed at `end`
 
-  [[nodiscard]] TROMMEL_FUNCTION Index blocks() const { return end / block_bytes + 1; }
+  /// A line feed past the end: it is either supposed, or what follows is yet to be read and decides nothing here.
+  [[nodiscard]] TROMMEL_FUNCTION char operator[](std::uint32_t position) const {
+    return position < end ? data[position] : '\n';
+  }
 };
+
+/// How many lines end in the `size` bytes at `bytes`. Reads one byte more, to tell a CR from a CR LF.
+TROMMEL_FUNCTION std::uint32_t count_line_ends(const char* bytes, Index size) {
+  std::uint32_t ends = 0;
+  // Without branches, so that the loop is vectorised.
+  for (Index i = 0; i < size; ++i) ends += int{bytes[i] == '\n'} + (int{bytes[i] == '\r'} & int{bytes[i + 1] != '\n'});
+  return ends;
+}
 
 /// Which bytes of a block matter to the state machine, whether inside quotes or not.
-struct alignas(16) Block {
+struct Block {
   std::uint64_t quotes;
-  std::uint64_t delimiters;
-  std::uint64_t blanks;  // also delimiters in the whitespace dialect, and never otherwise
-  std::uint64_t line_ends;
+  std::uint64_t blanks;     // no delimiters, except in the whitespace dialect
+  std::uint64_t breaks;     // delimiters, and the first byte of each line end
+  std::uint64_t line_ends;  // the last byte of each
+  std::uint64_t line_starts;
+  std::uint64_t escapes;   // those before something that they can escape
+  std::uint64_t comments;  // comment characters at the start of a line
+  std::uint64_t supposed;  // the line end that is not in the file
+  std::uint64_t miscoded;
+  std::uint64_t merging;  // all if a run of breaks counts as one, else none
 };
 
-/// A block's bytes as eight words, for any processor. A back end may supply its own type with the same two members.
-class WordBytes {
- public:
-  /// `bytes` is aligned to 8.
-  TROMMEL_FUNCTION explicit WordBytes(const char* bytes) {
-    memcpy(words_, __builtin_assume_aligned(bytes, 8), sizeof words_);
-  }
-
-  [[nodiscard]] TROMMEL_FUNCTION std::uint64_t equal_to(char byte) const {
-    constexpr std::uint64_t ones = 0x0101010101010101;
-    constexpr std::uint64_t low_seven = 0x7f * ones;
-    constexpr std::uint64_t gather_top_bits = 0x0002040810204081;
-    std::uint64_t mask = 0;
-    for (int w = 0; w < 8; ++w) {
-      const std::uint64_t difference = words_[w] ^ static_cast<unsigned char>(byte) * ones;
-      const std::uint64_t zero_bytes = ~(((difference & low_seven) + low_seven) | difference | low_seven);
-      mask |= zero_bytes * gather_top_bits >> 56 << 8 * w;
-    }
-    return mask;
-  }
-
- private:
-  std::uint64_t words_[8];
+/// What has to be known of a block's surroundings.
+struct Edges {
+  std::uint32_t before;  // three bytes, the nearest lowest
+  char after;
+  std::uint64_t start;  // the text's first byte, if it is in this block
+  std::uint64_t real;   // the bytes that are text
+  std::uint64_t supposed;
 };
 
-/// Reads nothing past the text's end.
 template <class Bytes>
-TROMMEL_FUNCTION Bytes load_block(const Text& text, Index first) {
-  if (first + block_bytes <= text.end) return Bytes(text.data + first);
-  alignas(16) char padded[block_bytes];
-  for (int i = 0; i < block_bytes; ++i) padded[i] = first + i < text.end ? text.data[first + i] : '\n';
-  return Bytes(padded);
-}
-
-template <class Bytes>
-TROMMEL_FUNCTION Block classify(const Text& text, Dialect dialect, Index block) {
-  const Index first = block * block_bytes;
-  const auto bytes = load_block<Bytes>(text, first);
+TROMMEL_HOT_FUNCTION Block classify(const Bytes& bytes, const Edges& edges, const Dialect& dialect) {
+  const std::uint64_t within = edges.real | edges.supposed;
   const std::uint64_t blanks = bytes.equal_to(' ') | bytes.equal_to('\t');
-  const std::uint64_t delimiters = dialect.whitespace ? blanks : bytes.equal_to(dialect.delimiter);
-
-  // A CR that an LF follows is left in its field, to be trimmed there. So is a CR at the very end, where the LF is
-  // either supposed or yet to be read.
+  const std::uint64_t delimiters = (dialect.whitespace ? blanks : bytes.equal_to(dialect.delimiter)) & edges.real;
   const std::uint64_t feeds = bytes.equal_to('\n');
   const std::uint64_t returns = bytes.equal_to('\r');
-  const Index next = first + block_bytes;
-  const bool feed_follows = returns >> 63 != 0 && (next >= text.end || text.data[next] == '\n');
-  const std::uint64_t line_ends = feeds | (returns & ~(feeds >> 1 | std::uint64_t{feed_follows} << 63));
+  const char last = static_cast<char>(edges.before);
 
-  // What precedes the text counts as blanks, which leave the first field yet to start.
-  const std::uint64_t before = low_bits(text.begin - first);
-  const std::uint64_t within = ~before & low_bits(text.end + (text.lacks_line_end ? 1 : 0) - first);
-  return {bytes.equal_to(quote) & within, delimiters & within,
-          (dialect.whitespace ? blanks : blanks & ~delimiters) | before, line_ends & within};
+  Block block{};
+  block.quotes = dialect.quote != absent ? bytes.equal_to(dialect.quote) : 0;
+  block.merging = dialect.whitespace ? ~std::uint64_t{0} : 0;
+  block.blanks = blanks & (~delimiters | block.merging);
+  block.breaks = (delimiters | returns | (feeds & ~(returns << 1 | std::uint64_t{last == '\r'}))) & within;
+  block.line_ends = (feeds | (returns & ~(feeds >> 1 | std::uint64_t{edges.after == '\n'} << 63))) & within;
+  const std::uint64_t after_line_end = std::uint64_t{last == '\n'} | (std::uint64_t{last == '\r'} & ~feeds);
+  block.line_starts = (block.line_ends << 1 | after_line_end | edges.start) & within;
+  block.supposed = edges.supposed;
+  if (dialect.comment != absent) block.comments = bytes.equal_to(dialect.comment) & block.line_starts;
+  if (dialect.escape != absent) {
+    const std::uint64_t escapes = bytes.equal_to(dialect.escape);
+    const std::uint64_t escapable = (block.quotes | escapes | feeds | delimiters) & edges.real;
+    block.escapes = escapes & (escapable >> 1 | std::uint64_t{dialect.is_escapable(edges.after)} << 63);
+  }
+  if ((bytes.at_least(0x80) | (edges.before & 0x80)) != 0) block.miscoded = find_miscoded(bytes, edges.before) & within;
+  return block;
 }
 
-enum class State : std::uint8_t {
-  field_start,  // nothing but blanks in this field so far
-  unquoted,
-  quoted,
-  after_quote  // which closed the field, unless a second follows
-};
-constexpr int state_count = 4;
-
-struct Separators {
-  std::uint64_t field_ends;
-  std::uint64_t record_ends;
-  State exit;
-};
-
-/// Bit i of the result is the parity of bits 0 to i.
-TROMMEL_FUNCTION std::uint64_t prefix_parity(std::uint64_t bits) {
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
-  return bits;
+/// A copy of a block at either end of a text. What precedes the text becomes blanks, which leave the first field yet
+/// to start.
+TROMMEL_COLD_FUNCTION Edges copy_outer_block(Text text, std::uint32_t first, char* copy) {
+  for (std::uint32_t i = 0; i < block_bytes; ++i) copy[i] = first + i < text.begin ? ' ' : text[first + i];
+  const auto bit_at = [&](Index position) { return low_bits(position + 1 - first) ^ low_bits(position - first); };
+  Edges edges{0, text[first + block_bytes], bit_at(text.begin),
+              low_bits(Index{text.end} - first) & ~low_bits(Index{text.begin} - first),
+              text.is_last ? bit_at(text.end) : 0};
+  for (std::uint32_t back = 1; back <= 3 && first >= text.begin + back; ++back) {
+    edges.before |= std::uint32_t{static_cast<unsigned char>(text[first - back])} << 8 * (back - 1);
+  }
+  return edges;
 }
 
-TROMMEL_FUNCTION Separators find_separators(const Block& block, State entry) {
-  // The bytes with only blanks between them and the last break. The addition carries each start through its blanks.
-  const std::uint64_t breaks = block.delimiters | block.line_ends;
-  const std::uint64_t starts = breaks << 1 | std::uint64_t{entry == State::field_start};
-  const std::uint64_t at_start = starts | (((starts & block.blanks) + block.blanks) ^ block.blanks);
-  const std::uint64_t leading_blanks = at_start & block.blanks;
-
-  // Every quote toggles, except a stray one: it would open, but neither at a field's start nor as the second of a
-  // pair. The parity is right up to the first stray, so they are found and dropped one at a time.
-  const std::uint64_t inside_at_entry = entry == State::quoted ? ~std::uint64_t{0} : 0;
-  std::uint64_t inside = inside_at_entry;
-  std::uint64_t toggles = block.quotes;
-  while (toggles != 0) {
-    const std::uint64_t supposed = prefix_parity(toggles) ^ inside_at_entry;
-    const std::uint64_t after_closing = (toggles & ~supposed) << 1 | std::uint64_t{entry == State::after_quote};
-    const std::uint64_t strays = toggles & supposed & ~(at_start | after_closing);
-    if (strays == 0) {
-      inside = supposed;
-      break;
-    }
-    toggles ^= strays & (~strays + 1);
-  }
-
-  State exit = (breaks | leading_blanks) >> 63 != 0 ? State::field_start : State::unquoted;
-  if (toggles >> 63 != 0) exit = State::after_quote;
-  if (inside >> 63 != 0) exit = State::quoted;
-  return {breaks & ~leading_blanks & ~inside, block.line_ends & ~inside, exit};
+template <class Bytes>
+TROMMEL_COLD_FUNCTION Block classify_outer_block(Text text, Dialect dialect, std::uint32_t first) {
+  alignas(16) char copy[block_bytes];
+  const Edges edges = copy_outer_block(text, first, copy);
+  Block block = classify(Bytes(copy), edges, dialect);
+  // A supposed line end cannot be escaped.
+  if (first + block_bytes == text.end) block.escapes &= low_bits(63);
+  return block;
 }
 
-/// A state, and the fields and records that have ended so far. The start of a text is all zeros.
-struct Cursor {
-  std::uint64_t packed;
-
-  TROMMEL_FUNCTION static Cursor after(const Separators& found) {
-    const auto fields = static_cast<std::uint64_t>(count_ones(found.field_ends));
-    const auto records = static_cast<std::uint64_t>(count_ones(found.record_ends));
-    return {fields << 33 | records << 2 | static_cast<std::uint64_t>(found.exit)};
+/// The block that starts at position `first`. Blocks past the text are empty.
+template <class Bytes>
+TROMMEL_HOT_FUNCTION Block classify(const Text& text, const Dialect& dialect, std::uint32_t first) {
+  if (first < text.begin + 3 || first + block_bytes >= text.end) {
+    return classify_outer_block<Bytes>(text, dialect, first);
   }
-
-  [[nodiscard]] TROMMEL_FUNCTION State state() const { return static_cast<State>(packed & 3); }
-  [[nodiscard]] TROMMEL_FUNCTION Index records() const { return static_cast<Index>(packed >> 2 & low_bits(31)); }
-  [[nodiscard]] TROMMEL_FUNCTION Index fields() const { return static_cast<Index>(packed >> 33); }
-
-  /// This cursor, moved on by a stretch of text that it enters.
-  [[nodiscard]] TROMMEL_FUNCTION Cursor then(Cursor stretch) const {
-    return {(packed & ~low_bits(2)) + stretch.packed};
-  }
-};
-
-/// What a stretch of text does to a cursor, from each state.
-struct Summary {
-  Cursor from[state_count];
-
-  TROMMEL_FUNCTION static Summary of_nothing() { return {{{0}, {1}, {2}, {3}}}; }
-
-  /// Extends the stretch by one block.
-  TROMMEL_FUNCTION void append(const Block& block) {
-    for (Cursor& cursor : from) cursor = cursor.then(Cursor::after(find_separators(block, cursor.state())));
-  }
-
-  [[nodiscard]] TROMMEL_FUNCTION Cursor move(Cursor cursor) const {
-    // Selecting by constant indices keeps a summary in registers.
-    std::uint64_t stretch = from[0].packed;
-    for (int s = 1; s < state_count; ++s) stretch = cursor.state() == static_cast<State>(s) ? from[s].packed : stretch;
-    return cursor.then({stretch});
-  }
-};
-
-struct Compose {
-  TROMMEL_FUNCTION Summary operator()(Summary first, const Summary& second) const {
-    for (Cursor& cursor : first.from) cursor = second.move(cursor);
-    return first;
-  }
-};
+  const auto* bytes = reinterpret_cast<const unsigned char*>(text.data + first);
+  const auto before = static_cast<std::uint32_t>(bytes[-1] | bytes[-2] << 8 | bytes[-3] << 16);
+  return classify(Bytes(text.data + first), {before, text.data[first + block_bytes], 0, ~std::uint64_t{0}, 0}, dialect);
+}
 
 }  // namespace trommel::csv

@@ -2,66 +2,70 @@
 #pragma once
 
 #include "common/csv_blocks.hpp"
-#include "common/utf8.hpp"
+#include "common/words.hpp"
 
 namespace trommel::csv {
 
-TROMMEL_FUNCTION bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
+struct Span {
+  std::uint32_t begin;
+  std::uint32_t end;
 
-/// A field without its outer quotes. The inner ones are still doubled.
-struct Cell {
-  const char* begin;
-  const char* end;
+  [[nodiscard]] TROMMEL_FUNCTION std::uint32_t size() const { return end - begin; }
+};
+
+/// A text, or a copy of it from position `origin` on, which is a multiple of 4.
+struct Excerpt {
+  const char* bytes;
+  std::uint32_t origin = 0;
+
+  TROMMEL_HOT_FUNCTION char operator[](std::uint32_t position) const { return bytes[position - origin]; }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint64_t word(std::uint32_t position) const {
+    return load_word(bytes, position - origin);
+  }
+};
+
+TROMMEL_HOT_FUNCTION Span trim(Excerpt text, Span span) {
+  while (span.begin < span.end && is_blank(text[span.begin])) ++span.begin;
+  while (span.begin < span.end && is_blank(text[span.end - 1])) --span.end;
+  return span;
+}
+
+/// A field without its outer quotes. The inner ones are still doubled, and its escapes are still there.
+struct Cell : Span {
   bool quoted;
 
   [[nodiscard]] TROMMEL_FUNCTION bool is_bare_empty() const { return !quoted && begin == end; }
-
-  [[nodiscard]] TROMMEL_FUNCTION Cell trimmed() const {
-    const char* first = begin;
-    const char* last = end;
-    while (first < last && is_blank(*first)) ++first;
-    while (first < last && is_blank(last[-1])) --last;
-    return {first, last, quoted};
-  }
 };
 
-TROMMEL_FUNCTION Cell open_cell(const char* begin, const char* end, Dialect dialect, bool starts_record) {
-  if (begin < end && end[-1] == '\r') --end;  // outside quotes, only that of a CR LF is left in a field
-  if (dialect.padded && !starts_record && begin < end && *begin == ' ') ++begin;
-  const Cell core = Cell{begin, end, false}.trimmed();
-  if (core.begin == core.end || *core.begin != quote) {
-    return {dialect.whitespace ? core.begin : begin, dialect.whitespace ? core.end : end, false};
+TROMMEL_HOT_FUNCTION Cell open_cell(Excerpt text, Span field, const Dialect& dialect, bool starts_record) {
+  std::uint32_t first = field.begin;
+  while (first < field.end && is_blank(text[first])) ++first;
+  if (first < field.end && text[first] == dialect.quote) {
+    std::uint32_t last = field.end - 1;
+    while (is_blank(text[last])) --last;
+    // Only in a bad record is that not the closing quote.
+    return {{first + 1, last > first && text[last] == dialect.quote ? last : last + 1}, true};
   }
-  // If text follows the closing quote, that quote stays in the cell, where measure_text finds it alone.
-  return {core.begin + 1, core.end[-1] == quote ? core.end - 1 : core.end, true};
+  if (dialect.whitespace) return {{first, field.end}, false};
+  const bool has_padding = dialect.padded && !starts_record && first > field.begin && text[field.begin] == ' ';
+  return {{field.begin + (has_padding ? 1 : 0), field.end}, false};
 }
 
-struct Measured {
-  std::uint32_t length;  // with doubled quotes halved
-  const char* fault;     // a lone quote or a byte that is not UTF-8; null if there is none
-};
-
-TROMMEL_FUNCTION Measured measure_text(const Cell& cell) {
-  auto length = static_cast<std::uint32_t>(cell.end - cell.begin);
-  for (const char* at = cell.begin; at < cell.end;) {
-    int step = utf8_length(at, cell.end);
-    if (cell.quoted && *at == quote) {
-      step = at + 1 < cell.end && at[1] == quote ? 2 : 0;
-      --length;
-    }
-    if (step == 0) return {0, at};
-    at += step;
+/// Calls `use` with each byte of a cell's text. This needs no marks, and is slower than copying by them.
+template <class Use>
+TROMMEL_FUNCTION void for_each_byte(Excerpt text, const Cell& cell, const Dialect& dialect, Use use) {
+  for (std::uint32_t at = cell.begin; at < cell.end; ++at) {
+    const bool is_dropped =
+        at + 1 < cell.end &&
+        (text[at] == dialect.escape ? dialect.is_escapable(text[at + 1]) : cell.quoted && text[at] == dialect.quote);
+    use(text[is_dropped ? ++at : at]);
   }
-  return {length, nullptr};
 }
 
-/// Writes the `length` bytes that measure_text found.
-TROMMEL_FUNCTION void copy_text(const Cell& cell, std::uint32_t length, char* to) {
-  const char* from = cell.begin;
-  for (std::uint32_t i = 0; i < length; ++i) {
-    to[i] = *from;
-    from += cell.quoted && *from == quote ? 2 : 1;
-  }
+TROMMEL_FUNCTION std::uint32_t count_characters(Excerpt text, const Cell& cell, const Dialect& dialect) {
+  std::uint32_t count = 0;
+  for_each_byte(text, cell, dialect, [&](char byte) { count += is_continuation(byte) ? 0 : 1; });
+  return count;
 }
 
 }  // namespace trommel::csv

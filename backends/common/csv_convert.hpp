@@ -1,85 +1,322 @@
-// From indexed records to columns. Each column is stored as its type was guessed, and every cell reports its kinds, so
-// that the reader learns whether the guess held.
+// From fields to values, nulls and the places of strings. Each row has a cursor that walks the bitmap of field ends, so
+// fields are never listed, and those of unwanted columns are only counted.
 #pragma once
 
-#include "common/csv_index.hpp"
-#include "common/number.hpp"
+#include "common/csv_batch.hpp"
+#include "common/csv_quick.hpp"
 
 namespace trommel::csv {
 
-enum class Storage : std::uint8_t { integer, real, string };
+class RowCursor {
+ public:
+  RowCursor() = default;
 
-/// Where one column's cells go.
-struct Sink {
-  std::uint64_t* values;  // or a string column's offsets
-  std::uint32_t* validity;
-  char* characters;
-  Kinds known;
-  std::uint32_t field;
-  std::uint32_t string_number;  // among the string columns
-  Storage storage;
-};
-
-/// What the kernels learn about one column. Faults are positions in the file.
-struct Findings {
-  FirstFault bad_record;
-  FirstFault first_text;  // the field that ended its hopes of being numeric
-  Kinds kinds;
-  std::uint32_t new_characters;
-};
-
-/// The rows of one chunk.
-struct Batch {
-  FieldIndex index;
-  Index origin;          // the file position of the text's byte 0
-  const Index* records;  // of each row; null if every record is one
-  Index rows;
-  Index first_row;  // in the table
-  const Sink* sinks;
-  Findings* findings;
-  Index columns;
-  std::uint32_t* string_lengths;  // of all rows of one string column, then the next; later scanned into offsets
-  const PowerOfFive* powers;
-
-  [[nodiscard]] TROMMEL_FUNCTION Index record_of(Index row) const { return records != nullptr ? records[row] : row; }
-
-  [[nodiscard]] TROMMEL_FUNCTION std::uint32_t* strings_of(Index column) const {
-    return string_lengths + sinks[column].string_number * rows;
+  template <class Atomics>
+  TROMMEL_HOT_FUNCTION static RowCursor of(const Batch& batch, std::uint32_t row) {
+    const std::uint32_t record = batch.record_of(row);
+    const bool is_empty = batch.verdicts != nullptr && Atomics::load(batch.verdicts + record) == Verdict::empty_line;
+    return RowCursor(is_empty ? nowhere : batch.record_starts[record]);
   }
 
-  /// Stores a number, or a string's length, and tells whether the cell is null.
-  /// `copy` holds the text from position `copied_from` on.
-  template <class Atomics>
-  [[nodiscard]] TROMMEL_FUNCTION bool convert(Index row, Index column, const char* copy,
-                                              std::uint32_t copied_from) const {
-    const Sink& sink = sinks[column];
-    const Index record = record_of(row);
-    const Cell cell = index.cell(record, sink.field, copy, copied_from);
-
-    Number number{kind::text, 0};
-    if ((sink.known & kind::text) == 0) {
-      const Cell core = cell.trimmed();
-      number = parse_number(core.begin, core.end, sink.storage == Storage::real, powers);
-    }
-    if (sink.storage == Storage::string || number.kinds == kind::text) {
-      const Measured text = measure_text(cell);
-      if (text.fault != nullptr) findings[column].bad_record.report<Atomics>(origin + index.start_of(record));
-      if (sink.storage == Storage::string) strings_of(column)[row] = text.length;
-    }
-    if (sink.storage != Storage::string) sink.values[first_row + row] = number.bits;
-
-    const bool is_null = sink.storage == Storage::string ? cell.is_bare_empty() : number.kinds == kind::null;
-    const Kinds news = (number.kinds | (is_null ? kind::null : 0)) & ~sink.known;
-    if (news != 0) report<Atomics>(findings[column], news, index.record_starts[record] + sink.field);
-    return is_null;
+  /// The next field, after passing over `skipped`. `ends` are the words of the marks' field ends.
+  TROMMEL_HOT_FUNCTION Span next(const Marks& marks, const std::uint64_t* ends, std::uint32_t skipped) {
+    if (at_ == nowhere) return {0, 0};
+    const std::uint32_t begin = skipped == 0 ? at_ : find(marks, at_, skipped - 1) + 1;
+    const std::uint64_t near = load_bits(ends, begin);
+    const std::uint32_t end = __builtin_expect(near != 0, 1) ? begin + trailing_zeros(near) : find(marks, begin, 0);
+    at_ = end + 1;
+    return {begin, end};
   }
 
  private:
-  template <class Atomics>
-  TROMMEL_FUNCTION void report(Findings& found, Kinds news, std::uint32_t field) const {
-    if ((news & ~Atomics::load(&found.kinds)) != 0) Atomics::bit_or(&found.kinds, news);
-    if ((news & kind::text) != 0) found.first_text.report<Atomics>(origin + index.field_starts[field]);
+  static constexpr std::uint32_t nowhere = ~0U;  // an empty line, all of whose fields are empty
+
+  TROMMEL_FUNCTION explicit RowCursor(std::uint32_t at) : at_(at) {}
+
+  TROMMEL_HOT_FUNCTION static std::uint32_t find(const Marks& marks, std::uint32_t from, std::uint32_t skipped) {
+    return marks.field_ends().find(from, skipped);
   }
+
+  std::uint32_t at_;
+};
+
+/// What some cells of one column and group add up to.
+struct Tally {
+  Kinds kinds;
+  std::uint32_t characters;
+};
+
+template <class Atomics>
+TROMMEL_FUNCTION void report_misfit(const Batch& batch, std::uint32_t column, std::uint32_t row, Reason reason) {
+  const std::uint32_t record = batch.record_of(row);
+  batch.findings[column].misfit.report<Atomics>(record);
+  if (batch.verdicts != nullptr) {
+    Atomics::min(batch.verdicts + record, Verdict::bad(batch.sinks[column].field, reason).code);
+  }
+}
+
+template <class Atomics>
+TROMMEL_COLD_FUNCTION Value read_carefully(const Batch& batch, std::uint32_t column, std::uint32_t row, Span field) {
+  const Sink& sink = batch.sinks[column];
+  const char* text = batch.marks.text.data;
+  const Scanner core = scan_trimmed(text, open_cell({text}, field, batch.marks.dialect, sink.field == 0));
+  const Value value = sink.typing == Typing::declared
+                          ? read_declared(core, batch.notation, sink.target)
+                          : infer_value(core, batch.notation, sink.target.storage, sink.target.day_first);
+  if (has(value.kinds, sink.strange)) {
+    if (sink.typing == Typing::open) {
+      batch.findings[column].stranger.report<Atomics>(field.begin);
+    } else {
+      report_misfit<Atomics>(batch, column, row, Reason::bad_value);
+    }
+  }
+  return value;
+}
+
+TROMMEL_COLD_FUNCTION bool is_given_null(const Batch& batch, Span cell) {
+  return batch.notation.is_given_null(scan_trimmed(batch.marks.text.data, cell));
+}
+
+/// Converts cells of one column. It holds copies of what it needs, which the stores then cannot alias.
+template <Storage Stored, class Atomics>
+class CellConverter {
+ public:
+  static constexpr bool has_characters = Stored == Storage::string;
+
+  TROMMEL_HOT_FUNCTION CellConverter(const Batch& batch, std::uint32_t column, Excerpt text)
+      : batch_(batch),
+        sink_(batch.sinks[column]),
+        text_(text),
+        field_ends_(batch.marks.field_end_words),
+        powers_(batch.notation.powers),
+        values_(sink_.values + batch.first_row * sink_.width),
+        column_(column),
+        skipped_(sink_.field - (column % segment_columns == 0 ? 0 : batch.sinks[column - 1].field + 1)),
+        quick_begin_(batch.marks.text.begin + quick_bytes_before),
+        quick_range_(max_of(batch.marks.text.end, quick_begin_ + quick_bytes_after) - quick_bytes_after - quick_begin_),
+        quick_sizes_(batch.quick_sizes),
+        quote_(batch.marks.dialect.quote),
+        decimal_(batch.notation.marks.decimal) {
+    if (Stored == Storage::string && sink_.typing == Typing::open && !is_surely_text(sink_.known)) {
+      classifies_ = !is_surely_text(Atomics::load(&batch.findings[column].kinds));
+    }
+  }
+
+  TROMMEL_HOT_FUNCTION Tally operator()(std::uint32_t row, RowCursor& cursor) const {
+    const Span field = cursor.next(batch_.marks, field_ends_, skipped_);
+    if constexpr (Stored == Storage::string) {
+      return place_string(row, field);
+    } else if constexpr (Stored == Storage::fixed_string) {
+      return {store_fixed_string(row, field), 0};
+    } else {
+      const Value value = read(row, field);
+      store(row, value.bits);
+      return {value.kinds, 0};
+    }
+  }
+
+  /// Whether cells of these kinds have anything to commit.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION bool has_news(Kinds kinds) const {
+    return has_characters || has(kinds, ~sink_.known | kind::null);
+  }
+
+  /// Records what the cells from `row` on, all in one group, added up to. `nulls` has a bit for each.
+  TROMMEL_HOT_FUNCTION void commit(std::uint32_t row, Tally tally, std::uint32_t nulls) const {
+    if (has_characters) Atomics::add(batch_.characters_of(sink_.string_number) + row / group_rows, tally.characters);
+    Kinds* kinds = &batch_.findings[column_].kinds;
+    if (has(tally.kinds, ~sink_.known) && has(tally.kinds, ~Atomics::load(kinds))) Atomics::bit_or(kinds, tally.kinds);
+    if (nulls == 0) return;
+    const Index first = batch_.first_row + row;
+    const std::uint64_t bits = std::uint64_t{nulls} << first % 32;
+    for (int half = 0; half < 2; ++half) {
+      const auto share = static_cast<std::uint32_t>(bits >> 32 * half);
+      if (share != 0) Atomics::bit_and(sink_.validity + first / 32 + half, ~share);
+    }
+  }
+
+ private:
+  [[nodiscard]] TROMMEL_HOT_FUNCTION bool may_be_wrapped(Span field) const {
+    const char first = text_[field.begin];
+    return first == quote_ || static_cast<unsigned char>(first) <= ' ';
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Cell open(Span field) const {
+    return open_cell(text_, field, batch_.marks.dialect, sink_.field == 0);
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Value read(std::uint32_t row, Span field) const {
+    if (field.size() == 0) return {kind::null, 0};
+    Span cell = field;
+    if (__builtin_expect(may_be_wrapped(field), 0)) {
+      cell = trim(text_, open(field));
+      if (cell.size() == 0) return {kind::null, 0};
+    }
+    if (__builtin_expect(
+            cell.size() < 32 && (quick_sizes_ >> cell.size() & 1) != 0 && cell.begin - quick_begin_ < quick_range_,
+            1)) {
+      const Value value = read_quickly(cell);
+      if (__builtin_expect(value.kinds != 0 && !has(value.kinds, sink_.strange), 1)) return value;
+    }
+    return read_carefully<Atomics>(batch_, column_, row, field);
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Value read_quickly(Span cell) const {
+    if constexpr (Stored == Storage::integer) return quick_integer(text_, cell, sink_.target);
+    if constexpr (Stored == Storage::float64) return quick_float<double>(text_, cell, decimal_, powers_);
+    if constexpr (Stored == Storage::float32) return quick_float<float>(text_, cell, decimal_, powers_);
+    if constexpr (Stored == Storage::boolean) return quick_boolean(text_, cell);
+    if (batch_.notation.date_format != nullptr) return not_quick;
+    return Stored == Storage::date ? quick_date(text_, cell) : quick_timestamp(text_, cell, powers_);
+  }
+
+  template <class Word>
+  TROMMEL_HOT_FUNCTION void store_as(Index row, std::uint64_t bits) const {
+    reinterpret_cast<Word*>(values_)[row] = static_cast<Word>(bits);
+  }
+
+  TROMMEL_HOT_FUNCTION void store(std::uint32_t row, std::uint64_t bits) const {
+    constexpr bool varies = Stored == Storage::integer;
+    if (Stored == Storage::float64 || Stored == Storage::timestamp || (varies && sink_.width == 8)) {
+      store_as<std::uint64_t>(row, bits);
+    } else if (Stored == Storage::float32 || Stored == Storage::date || (varies && sink_.width == 4)) {
+      store_as<std::uint32_t>(row, bits);
+    } else if (varies && sink_.width == 2) {
+      store_as<std::uint16_t>(row, bits);
+    } else {
+      store_as<std::uint8_t>(row, bits);
+    }
+  }
+
+  /// A null is bare and empty.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Cell open_text(Span field) const {
+    Cell cell{field, false};
+    if (field.size() != 0 && may_be_wrapped(field)) cell = open(field);
+    if (batch_.notation.nulls != nullptr && !cell.quoted && is_given_null(batch_, cell)) cell.end = cell.begin;
+    return cell;
+  }
+
+  /// Until the text is copied, the offset that will be its end holds where it is.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Tally place_string(std::uint32_t row, Span field) const {
+    const Cell cell = open_text(field);
+    store_as<std::uint64_t>(Index{row} + 1, std::uint64_t{cell.end} << 32 | cell.begin);
+    if (cell.is_bare_empty()) return {kind::null, 0};
+    const Kinds kinds = classifies_ ? read_carefully<Atomics>(batch_, column_, row, field).kinds & ~kind::null : 0;
+    return {kinds | (cell.size() >= LongText::piece_bytes ? kind::long_text : 0), batch_.length_of(cell)};
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Kinds store_fixed_string(std::uint32_t row, Span field) const {
+    const Cell cell = open_text(field);
+    const std::uint32_t length = batch_.length_of(cell);
+    if (length > sink_.width ||
+        (length > sink_.limit && (!sink_.counts_characters || count_characters(cell) > sink_.limit))) {
+      report_misfit<Atomics>(batch_, column_, row, Reason::too_long);
+      return 0;
+    }
+    char* to = values_ + Index{row} * sink_.width;
+    std::uint32_t done = 0;
+    if (length == cell.size() && cell.end + 12 <= batch_.marks.text.end) {
+      const auto byte = [&] { return done < length ? text_[cell.begin + done] : '\0'; };
+      for (; done < sink_.width && reinterpret_cast<std::uintptr_t>(to + done) % 8 != 0; ++done) to[done] = byte();
+      for (; done + 8 <= sink_.width; done += 8) {
+        *reinterpret_cast<std::uint64_t*>(to + done) =
+            done < length ? text_.word(cell.begin + done) & low_bits(8 * Index{length - done}) : 0;
+      }
+      for (; done < sink_.width; ++done) to[done] = byte();
+    } else {
+      for_each_byte(text_, cell, batch_.marks.dialect, [&](char byte) { to[done++] = byte; });
+      while (done < sink_.width) to[done++] = '\0';
+    }
+    return cell.is_bare_empty() ? kind::null : 0;
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t count_characters(const Cell& cell) const {
+    return csv::count_characters(text_, cell, batch_.marks.dialect);
+  }
+
+  const Batch& batch_;
+  Sink sink_;
+  Excerpt text_;
+  const std::uint64_t* field_ends_;
+  const PowerOfFive* powers_;
+  char* values_;
+  std::uint32_t column_;
+  std::uint32_t skipped_;
+  std::uint32_t quick_begin_;
+  std::uint32_t quick_range_;
+  std::uint32_t quick_sizes_;
+  char quote_;
+  char decimal_;
+  bool classifies_ = false;
+};
+
+/// Calls `body` with the converter of each column of a segment in turn.
+template <class Atomics, class Body>
+TROMMEL_HOT_FUNCTION void for_each_column(const Batch& batch, std::uint32_t segment, Excerpt text, Body& body) {
+  const std::uint32_t end = min_of(batch.columns, (segment + 1) * segment_columns);
+  for (std::uint32_t column = segment * segment_columns; column < end; ++column) {
+    switch (batch.sinks[column].target.storage) {
+      case Storage::integer:
+        body(CellConverter<Storage::integer, Atomics>(batch, column, text));
+        break;
+      case Storage::float64:
+        body(CellConverter<Storage::float64, Atomics>(batch, column, text));
+        break;
+      case Storage::float32:
+        body(CellConverter<Storage::float32, Atomics>(batch, column, text));
+        break;
+      case Storage::boolean:
+        body(CellConverter<Storage::boolean, Atomics>(batch, column, text));
+        break;
+      case Storage::date:
+        body(CellConverter<Storage::date, Atomics>(batch, column, text));
+        break;
+      case Storage::timestamp:
+        body(CellConverter<Storage::timestamp, Atomics>(batch, column, text));
+        break;
+      case Storage::string:
+        body(CellConverter<Storage::string, Atomics>(batch, column, text));
+        break;
+      case Storage::fixed_string:
+        body(CellConverter<Storage::fixed_string, Atomics>(batch, column, text));
+        break;
+    }
+  }
+}
+
+/// Up to `Most` adjacent rows of a group, on one thread.
+template <std::uint32_t Most, class Atomics>
+class SerialRows {
+ public:
+  /// Converts item `item` of `items(batch)`.
+  TROMMEL_HOT_FUNCTION static void convert(const Batch& batch, Index item) {
+    const std::uint32_t segments = batch.segments();
+    SerialRows rows(batch, static_cast<std::uint32_t>(segments == 1 ? item : item / segments) * Most);
+    for_each_column<Atomics>(batch, segments == 1 ? 0 : item % segments, {batch.marks.text.data}, rows);
+  }
+
+  TROMMEL_FUNCTION static Index items(const Batch& batch) { return ceil_div(batch.rows, Most) * batch.segments(); }
+
+  template <class Converter>
+  TROMMEL_HOT_FUNCTION void operator()(const Converter& converter) {
+    Tally total{};
+    std::uint32_t nulls = 0;
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      const Tally tally = converter(first_ + i, cursors_[i]);
+      total = {total.kinds | tally.kinds, total.characters + tally.characters};
+      nulls |= (tally.kinds & kind::null) << i;
+    }
+    if (converter.has_news(total.kinds)) converter.commit(first_, total, nulls);
+  }
+
+ private:
+  TROMMEL_HOT_FUNCTION SerialRows(const Batch& batch, std::uint32_t first)
+      : first_(first), count_(min_of(Most, batch.rows - first)) {
+    for (std::uint32_t i = 0; i < count_; ++i) cursors_[i] = RowCursor::of<Atomics>(batch, first + i);
+  }
+
+  std::uint32_t first_;
+  std::uint32_t count_;
+  RowCursor cursors_[Most];
 };
 
 }  // namespace trommel::csv

@@ -1,148 +1,142 @@
-// Which spellings are numbers and nulls, and what each says about the type of its column.
+// Which spellings are numbers, what each says about the type of its column, and its value in each type.
 #pragma once
 
-#include "common/nearest_double.hpp"
+#include "common/kinds.hpp"
+#include "common/nearest_float.hpp"
+#include "common/scanner.hpp"
 
 namespace trommel {
 
-/// A set of findings about one value, or, united, about a whole column.
-using Kinds = std::uint32_t;
-namespace kind {
-constexpr Kinds null = 1;
-constexpr Kinds integer = 2;
-constexpr Kinds negative = 4;           // an integer that uint64 cannot hold
-constexpr Kinds above_int64 = 8;        // one that only uint64 can
-constexpr Kinds beyond_64_bits = 16;    // one that neither can
-constexpr Kinds beyond_double = 32;     // one that a double would round
-constexpr Kinds fraction = 64;          // any other number, NaN and infinities included, but for:
-constexpr Kinds maybe_thousands = 128;  // one such as 1.234, which some countries read as an integer
-constexpr Kinds text = 256;
-}  // namespace kind
-
-struct Number {
-  Kinds kinds;
-  std::uint64_t bits;  // of an int64 or uint64, or of a double if that was asked for
+struct NumberMarks {
+  char decimal = '.';
+  char thousands = '\0';  // none
 };
 
-/// Reads text from left to right.
-struct Scanner {
-  const char* at;
-  const char* end;
+/// Whether a number with these digits around its decimal mark could be an integer with a thousands mark.
+TROMMEL_FUNCTION bool looks_grouped(char first_digit, std::uint32_t whole_digits, std::uint32_t fraction_digits) {
+  return fraction_digits == 3 && whole_digits - 1 < 3 && first_digit != '0';
+}
 
-  [[nodiscard]] TROMMEL_FUNCTION bool done() const { return at == end; }
+/// A number as it was written.
+class Numeral {
+ public:
+  /// `text` has no blanks around it.
+  TROMMEL_FUNCTION Numeral(Scanner text, NumberMarks marks) : minus_(text.accept_sign()) {
+    const char* digits = text.at;
+    std::uint64_t wrapped = 0;
+    int whole_digits = text.accept_digits(wrapped);
+    if (marks.thousands != '\0' && !accept_groups(text, marks.thousands, wrapped, whole_digits)) return;
+    is_padded_ = whole_digits > 1 && *digits == '0';
+    const bool is_integer = text.done();
+    const bool has_mark = text.accept(marks.decimal);
+    const int fraction_digits = has_mark ? text.accept_digits(wrapped) : 0;
+    if (whole_digits + fraction_digits == 0) {
+      const Scanner word{digits, text.end};
+      if (word.is("nan")) form_ = Form::nan;
+      if (word.is("inf") || word.is("infinity")) form_ = Form::infinity;
+      return;
+    }
 
-  TROMMEL_FUNCTION bool accept(char lower) {
-    if (done() || lower_case(*at) != lower) return false;
-    ++at;
+    decimal_ = {wrapped, -fraction_digits, false, digits, text.at};
+    if (!text.done() && !accept_exponent(text, has_mark)) return;
+    if (whole_digits + fraction_digits > Decimal::most_leading_digits) truncate();
+    form_ =
+        text.done() && looks_grouped(*digits, whole_digits, fraction_digits) ? Form::maybe_thousands : Form::fraction;
+    if (is_integer) form_ = Form::integer;
+  }
+
+  [[nodiscard]] TROMMEL_FUNCTION bool is_number() const { return form_ != Form::none; }
+  [[nodiscard]] TROMMEL_FUNCTION bool is_minus() const { return minus_; }
+
+  [[nodiscard]] TROMMEL_FUNCTION Kinds kinds(const PowerOfFive* powers) const {
+    if (!is_number() || is_padded_) return kind::text;  // the zeros of a code matter
+    if (form_ != Form::integer) return form_ == Form::maybe_thousands ? kind::maybe_thousands : kind::fraction;
+    std::uint64_t magnitude = 0;
+    if (to_magnitude(magnitude)) return integer_kinds(magnitude, minus_);
+    const std::uint64_t nearest = nearest_float<double>(decimal_, powers);
+    const bool is_exact = nearest != Binary<double>::infinity && compare_exactly<double>(decimal_, nearest, 0) == 0;
+    return kind::integer | kind::beyond_64_bits | (is_exact ? 0 : kind::beyond_double);
+  }
+
+  TROMMEL_HOT_FUNCTION static Kinds integer_kinds(std::uint64_t magnitude, bool minus) {
+    const Kinds kinds = kind::integer | (minus && magnitude != 0 ? kind::negative : 0);
+    if (magnitude >> 53 == 0) return kinds;
+    const Kinds precision = leading_zeros(magnitude) + trailing_zeros(magnitude) < 64 - 53 ? kind::beyond_double : 0;
+    if (magnitude <= low_bits(63) + (minus ? 1 : 0)) return kinds | precision;
+    return kinds | precision | (minus ? kind::beyond_64_bits : kind::above_int64);
+  }
+
+  /// Fails unless the number is exactly an integer, of at most 64 bits without its sign.
+  TROMMEL_FUNCTION bool to_magnitude(std::uint64_t& magnitude) const {
+    if (form_ < Form::integer) return false;
+    magnitude = decimal_.leading;
+    if (magnitude == 0 || (decimal_.exponent == 0 && !decimal_.truncated)) return true;
+    magnitude = 0;
+    SignificantDigits digits(decimal_);
+    for (Index left = decimal_.magnitude(); left > 0; --left) {
+      const auto digit = static_cast<std::uint64_t>(digits.next());
+      if (multiply_high(magnitude, 10) != 0 || magnitude * 10 + digit < digit) return false;
+      magnitude = magnitude * 10 + digit;
+    }
+    while (!digits.done()) {
+      if (digits.next() != 0) return false;
+    }
     return true;
   }
 
-  /// Tells whether it was a minus.
-  TROMMEL_FUNCTION bool accept_sign() {
-    const bool minus = !done() && *at == '-';
-    if (minus || (!done() && *at == '+')) ++at;
-    return minus;
+  template <class Float>
+  [[nodiscard]] TROMMEL_FUNCTION std::uint64_t to_bits(const PowerOfFive* powers) const {
+    const std::uint64_t sign = std::uint64_t{minus_} << Binary<Float>::sign_bit;
+    if (form_ >= Form::integer) return sign | nearest_float<Float>(decimal_, powers);
+    return sign | (form_ == Form::nan ? Binary<Float>::nan : Binary<Float>::infinity);
   }
 
-  /// Appends digits to `value`, which wraps. Returns how many they were.
-  TROMMEL_FUNCTION int accept_digits(std::uint64_t& value) {
-    const char* first = at;
-    for (; !done(); ++at) {
-      const unsigned digit = static_cast<unsigned char>(*at) - unsigned{'0'};
-      if (digit > 9) break;
-      value = value * 10 + digit;
+ private:
+  enum class Form : std::uint8_t { none, nan, infinity, integer, maybe_thousands, fraction };
+
+  /// Groups of three digits, or in India of two before the last, after a first of at most three.
+  TROMMEL_FUNCTION static bool accept_groups(Scanner& text, char mark, std::uint64_t& value, int& digits) {
+    int group = digits;
+    int groups = 0;
+    for (; text.accept(mark); ++groups) {
+      if (group < (groups == 0 ? 1 : 2) || group > 3) return false;
+      group = text.accept_digits(value);
+      digits += group;
     }
-    return static_cast<int>(at - first);
+    return groups == 0 || group == 3;
   }
 
-  /// Whether the rest is `lower`, in any case.
-  [[nodiscard]] TROMMEL_FUNCTION bool is(const char* lower) const {
-    Scanner rest = *this;
-    while (*lower != '\0' && rest.accept(*lower)) ++lower;
-    return *lower == '\0' && rest.done();
+  /// Reads all the rest as an exponent: e5, or after a decimal mark also Fortran's D+05 and, with three digits, +105.
+  TROMMEL_FUNCTION bool accept_exponent(Scanner rest, bool has_mark) {
+    const bool has_letter = rest.accept('e') || (has_mark && rest.accept('d'));
+    const bool may_lack_letter = has_mark && rest.end - rest.at == 4;
+    if (!has_letter && !may_lack_letter) return false;
+    const bool minus = rest.accept_sign();
+    if (rest.done()) return false;
+    while (rest.accept('0')) {
+    }
+    std::uint64_t value = 0;
+    // Twelve digits outweigh the longest field, so there is no need to count further.
+    if (rest.accept_digits(value) > 12) value = low_bits(40);
+    decimal_.exponent += minus ? -static_cast<Index>(value) : static_cast<Index>(value);
+    return rest.done();
   }
+
+  /// Redoes the leading digits of a number that has too many for one word.
+  TROMMEL_FUNCTION void truncate() {
+    SignificantDigits digits(decimal_);
+    decimal_.leading = 0;
+    for (int i = 0; i < Decimal::most_leading_digits && !digits.done(); ++i) {
+      decimal_.leading = decimal_.leading * 10 + digits.next();
+    }
+    decimal_.truncated = !digits.done();
+    for (; !digits.done(); digits.next()) ++decimal_.exponent;
+  }
+
+  Decimal decimal_{};
+  Form form_ = Form::none;
+  bool minus_;
+  bool is_padded_ = false;
 };
-
-/// Anything without digits where a number has them.
-TROMMEL_COLD_FUNCTION Number parse_word(Scanner word) {
-  if (word.is("na") || word.is("n/a") || word.is("null") || word.is("\\n")) return {kind::null, 0};
-  const std::uint64_t sign = std::uint64_t{word.accept_sign()} << 63;
-  if (word.is("nan")) return {kind::fraction, sign | nan_bits};
-  if (word.is("inf") || word.is("infinity")) return {kind::fraction, sign | infinity_bits};
-  return {kind::text, 0};
-}
-
-/// Reads all the rest as an exponent: e5, or after a point also Fortran's D+05 and, with three digits, +105.
-TROMMEL_FUNCTION bool parse_exponent(Scanner rest, bool has_point, Index& exponent) {
-  const bool has_letter = rest.accept('e') || (has_point && rest.accept('d'));
-  const bool may_lack_letter = has_point && rest.end - rest.at == 4;
-  if (!has_letter && !may_lack_letter) return false;
-  const bool minus = rest.accept_sign();
-  if (rest.done()) return false;
-  while (rest.accept('0')) {
-  }
-  std::uint64_t value = 0;
-  // Twelve digits outweigh the longest field, so there is no need to count further.
-  if (rest.accept_digits(value) > 12) value = low_bits(40);
-  exponent += minus ? -static_cast<Index>(value) : static_cast<Index>(value);
-  return rest.done();
-}
-
-/// Redoes the leading digits of a number that has too many for one word.
-TROMMEL_COLD_FUNCTION Decimal truncate(Decimal number) {
-  number.leading = 0;
-  int significant = 0;
-  for (const char* at = number.digits; at < number.digits_end; ++at) {
-    if (*at == '.' || (significant == 0 && *at == '0')) continue;
-    if (++significant <= Decimal::most_leading_digits) number.leading = number.leading * 10 + (*at - '0');
-  }
-  number.truncated = significant > Decimal::most_leading_digits;
-  number.exponent += max_of(significant - Decimal::most_leading_digits, 0);
-  return number;
-}
-
-/// Which types can hold an integer of 16 digits or more. `wrapped` is its magnitude modulo 2^64.
-TROMMEL_FUNCTION Kinds long_integer_kinds(const Decimal& number, std::uint64_t wrapped, bool minus,
-                                          const PowerOfFive* powers) {
-  if (number.truncated && (number.exponent > 1 || wrapped / 10 != number.leading)) {
-    const std::uint64_t nearest = nearest_double(number, powers);
-    const bool is_exact = nearest != infinity_bits && compare_exactly(number, nearest, 0) == 0;
-    return kind::beyond_64_bits | (is_exact ? 0 : kind::beyond_double);
-  }
-  const Kinds precision = leading_zeros(wrapped) + trailing_zeros(wrapped) < 64 - 53 ? kind::beyond_double : 0;
-  if (wrapped <= low_bits(63) + (minus ? 1 : 0)) return precision;
-  return precision | (minus ? kind::beyond_64_bits : kind::above_int64);
-}
-
-/// Reads text that has no blanks around it. The bits are meaningful only if the kinds fit the type asked for.
-TROMMEL_FUNCTION Number parse_number(const char* begin, const char* end, bool as_double, const PowerOfFive* powers) {
-  if (begin == end) return {kind::null, 0};
-  Scanner scanner{begin, end};
-  const bool minus = scanner.accept_sign();
-  const char* digits = scanner.at;
-  std::uint64_t wrapped = 0;
-  const int whole_digits = scanner.accept_digits(wrapped);
-  if (whole_digits > 1 && *digits == '0') return {kind::text, 0};  // a code, whose zeros matter
-
-  const bool is_integer = whole_digits > 0 && scanner.done();
-  const Number integer{kind::integer | (minus && wrapped != 0 ? kind::negative : 0), minus ? 0 - wrapped : wrapped};
-  constexpr int digits_that_fit_all_types = 15;
-  if (is_integer && whole_digits <= digits_that_fit_all_types && !as_double) return integer;
-
-  const bool has_point = scanner.accept('.');
-  const int fraction_digits = has_point ? scanner.accept_digits(wrapped) : 0;
-  if (whole_digits + fraction_digits == 0) return parse_word({begin, end});
-  Decimal number{wrapped, -fraction_digits, false, digits, scanner.at};
-  if (!scanner.done() && !parse_exponent(scanner, has_point, number.exponent)) return {kind::text, 0};
-  if (whole_digits + fraction_digits > Decimal::most_leading_digits) number = truncate(number);
-
-  const bool looks_grouped = scanner.done() && fraction_digits == 3 && whole_digits <= 3 && *digits > '0';
-  Kinds kinds = looks_grouped ? kind::maybe_thousands : kind::fraction;
-  if (is_integer) {
-    kinds = integer.kinds;
-    if (whole_digits > digits_that_fit_all_types) kinds |= long_integer_kinds(number, wrapped, minus, powers);
-  }
-  return {kinds, as_double ? std::uint64_t{minus} << 63 | nearest_double(number, powers) : integer.bits};
-}
 
 }  // namespace trommel

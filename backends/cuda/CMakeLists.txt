@@ -1,6 +1,7 @@
 # An object library that does not link Kokkos, whose compiler launcher and flags would otherwise apply here.
 add_library(trommel_cuda OBJECT
   csv_convert.cu
+  csv_strings.cu
   csv_tokenize.cu
   encode.cu
   graph.cu

@@ -1,20 +1,21 @@
-// The steps of src/csv/steps.hpp that are tuned.
+// The steps of the CSV reader that are tuned; see src/csv/tokenizer.cpp and converter.cpp.
 #pragma once
 
-#include "common/csv_convert.hpp"
+#include "common/csv_batch.hpp"
 #include "cuda/queue.hpp"
 
 namespace trommel::cuda {
 
-/// The blocks of text in a tile: one for each thread of a thread block.
-constexpr Index csv_tile_blocks = 256;
+void guess_strips(const Queue& queue, const csv::Marks& marks);
+void scan_maps(const Queue& queue, const csv::Marks& marks);
+void correct_strips(const Queue& queue, const csv::Marks& marks);
+void scan_counts(const Queue& queue, const csv::Marks& marks);
+void list_records(const Queue& queue, const csv::RecordLister& lister);
 
-void summarise_tiles(const Queue& queue, const csv::Text& text, csv::Dialect dialect, csv::Block* blocks,
-                     csv::Summary* prefixes);
+/// `row_bytes` is the mean.
+void convert_rows(const Queue& queue, const csv::Batch& batch, Index row_bytes);
 
-void list_fields(const Queue& queue, const csv::FieldIndex& index, const csv::Block* blocks,
-                 const csv::Summary* prefixes);
-
-void convert_cells(const Queue& queue, const csv::Batch& batch);
+void copy_strings(const Queue& queue, const csv::Batch& batch);
+void copy_long_texts(const Queue& queue, const csv::Batch& batch);
 
 }  // namespace trommel::cuda

@@ -1,76 +1,87 @@
-// A thread block copies the text of some rows into shared memory, where reading it a byte at a time is cheap. Each warp
-// then takes 32 rows of one column, so that its lanes run one type's code and store adjacent values.
-#include <algorithm>
+// A warp takes a group of rows, a lane each, and goes through the columns: its lanes run one type's code and store
+// adjacent values. It first copies the group's text into shared memory, where scattered reads are cheap.
+#include <cuda_pipeline.h>
 
+#include "common/csv_convert.hpp"
 #include "cuda/csv.hpp"
 #include "cuda/runtime.cuh"
+#include "cuda/warp.cuh"
 
 namespace trommel::cuda {
 namespace {
 
 using namespace csv;
 
-// Small enough that registers, not shared memory, limit how many thread blocks a multiprocessor holds.
-constexpr std::uint32_t stage_bytes = 24 << 10;
-// A quarter of the stage is spare for rows longer than the mean.
-constexpr Index mean_tile_bytes = Index{stage_bytes} / 4 * 3;
-constexpr Index most_tile_rows = 1024;
-constexpr int warps = block_size / warp_size;
+static_assert(group_rows == warp_size);
 
-/// Copies bytes `begin` to `end` of the text. `begin` is a multiple of 16.
-__device__ void stage_text(const char* text, std::uint32_t begin, std::uint32_t end, char* stage) {
-  const std::uint32_t vectors = (end - begin) / sizeof(uint4);
-  for (std::uint32_t i = threadIdx.x; i < vectors; i += block_size) {
-    reinterpret_cast<uint4*>(stage)[i] = reinterpret_cast<const uint4*>(text + begin)[i];
+constexpr std::uint32_t vector_bytes = sizeof(uint4);
+// The short cuts read around a cell, and ignore what they find there.
+constexpr std::uint32_t stage_margin = 32;
+// A thread block gets 48 KiB without asking, and with more, too few would fit a multiprocessor.
+constexpr Index most_stage_bytes = (48 << 10) / warps_per_block;
+
+/// One lane's row.
+struct LaneRow {
+  std::uint32_t row;
+  bool exists;
+  RowCursor cursor;
+
+  template <class Converter>
+  __device__ __forceinline__ void operator()(const Converter& converter) {
+    const Tally mine = exists ? converter(row, cursor) : Tally{};
+    const Tally all{warp_or(mine.kinds), Converter::has_characters ? warp_sum(mine.characters) : 0};
+    if (!converter.has_news(all.kinds)) return;
+    const unsigned nulls = __ballot_sync(all_lanes, has(mine.kinds, kind::null));
+    if (lane() == 0) converter.commit(row, all, nulls);
   }
-  const std::uint32_t straggler = vectors * sizeof(uint4) + threadIdx.x;
-  if (begin + straggler < end) stage[straggler] = text[begin + straggler];
-}
+};
 
-/// Clears the bits `nulls`, counted from bit `first`, which may be anywhere in a word.
-__device__ void clear_bits(std::uint32_t* validity, Index first, unsigned nulls) {
-  const auto share = static_cast<unsigned>(std::uint64_t{nulls} << first % 32 >> 32 * (lane() % 2));
-  if (lane() < 2 && share != 0) atomicAnd(validity + first / 32 + lane(), ~share);
-}
-
-__device__ __forceinline__ void convert_rows(const Batch& batch, Index first, int rows, const char* copy,
-                                             std::uint32_t copied_from) {
-  const unsigned groups = (rows + warp_size - 1) / warp_size;
-  for (unsigned item = threadIdx.x / warp_size; item < groups * batch.columns; item += warps) {
-    const unsigned column = item / groups;
-    const Index group_first = first + Index{item % groups} * warp_size;
-    const Index row = group_first + lane();
-    const bool is_null = row < first + rows && batch.convert<Atomics>(row, column, copy, copied_from);
-    const unsigned nulls = __ballot_sync(all_lanes, is_null);
-    if (nulls != 0) clear_bits(batch.sinks[column].validity, batch.first_row + group_first, nulls);
+/// Copies the bytes `part` of the text, whose first is at a multiple of 16.
+__device__ void stage_text(const Text& text, Span part, char* stage) {
+  for (std::uint32_t at = part.begin + lane() * vector_bytes; at < part.end; at += warp_size * vector_bytes) {
+    __pipeline_memcpy_async(stage + (at - part.begin), text.data + at, vector_bytes);
   }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncwarp();
 }
 
-__global__ void __launch_bounds__(block_size, 4) convert_tile(const __grid_constant__ Batch batch, Index tile_rows) {
-  __shared__ alignas(16) char stage[stage_bytes];
+__global__ void __launch_bounds__(block_size, 4)
+    convert_group(const __grid_constant__ Batch batch, std::uint32_t stage_bytes) {
+  extern __shared__ uint4 stages[];
 
-  const FieldIndex& index = batch.index;
-  const Index first = blockIdx.x * tile_rows;
-  const auto rows = static_cast<int>(min_of(tile_rows, batch.rows - first));
-  const std::uint32_t begin = index.start_of(batch.record_of(first)) / sizeof(uint4) * sizeof(uint4);
-  const std::uint32_t end = index.start_of(batch.record_of(first + rows - 1) + 1) - 1;
+  const std::uint32_t segments = batch.segments();
+  const auto item = static_cast<std::uint32_t>(warp_index());
+  const std::uint32_t segment = segments == 1 ? 0 : item % segments;
+  const std::uint32_t first = (segments == 1 ? item : item / segments) * group_rows;
+  if (first >= batch.rows) return;
+  const std::uint32_t last = min_of(first + group_rows, batch.rows) - 1;
+  LaneRow mine{first + lane(), first + lane() <= last, RowCursor::of<Atomics>(batch, min_of(first + lane(), last))};
 
+  const Text& text = batch.marks.text;
+  const Span part{batch.record_starts[batch.record_of(first)] / vector_bytes * vector_bytes,
+                  batch.record_starts[batch.record_of(last) + 1]};
+  const bool fits =
+      part.size() + 2 * stage_margin <= stage_bytes && part.begin >= text.begin && part.end + vector_bytes <= text.end;
   // Two calls, so that the compiler knows in each which memory it reads.
-  if (end - begin <= stage_bytes) {
-    stage_text(index.text.data, begin, end, stage);
-    __syncthreads();
-    convert_rows(batch, first, rows, stage, begin);
+  if (fits) {
+    char* stage = reinterpret_cast<char*>(stages) + warp_in_block() * stage_bytes;
+    stage_text(text, part, stage + stage_margin);
+    for_each_column<Atomics>(batch, segment, {stage, part.begin - stage_margin}, mine);
   } else {
-    convert_rows(batch, first, rows, index.text.data, 0);
+    for_each_column<Atomics>(batch, segment, {text.data}, mine);
   }
 }
 
 }  // namespace
 
-void convert_cells(const Queue& queue, const Batch& batch) {
-  const Index fitting_rows = mean_tile_bytes * batch.rows / batch.index.text.end;
-  const Index tile_rows = std::clamp<Index>(fitting_rows / warp_size * warp_size, warp_size, most_tile_rows);
-  launch(queue, convert_tile, ceil_div(batch.rows, tile_rows), batch, tile_rows);
+void convert_rows(const Queue& queue, const Batch& batch, Index row_bytes) {
+  // An eighth is spare for groups longer than the mean. Staging is no gain where a warp reads only part of each row.
+  const Index wanted = round_up(row_bytes * group_rows * 9 / 8 + 256, vector_bytes);
+  const Index stage_bytes =
+      batch.segments() > 1 || row_bytes * group_rows > most_stage_bytes ? 0 : min_of(wanted, most_stage_bytes);
+  launch_with_shared(queue, convert_group, blocks_for(Index{batch.groups()} * batch.segments() * warp_size),
+                     stage_bytes * warps_per_block, batch, static_cast<std::uint32_t>(stage_bytes));
 }
 
 }  // namespace trommel::cuda

@@ -1,100 +1,126 @@
-// A thread takes one block of text, and a thread block one tile. No thread block waits for another.
-#include <cub/block/block_reduce.cuh>
-#include <cub/block/block_scan.cuh>
+// A thread takes one block of text, and a warp one strip. No warp waits for another.
 #include <cub/device/device_scan.cuh>
 
+#include "common/byte_planes.hpp"
 #include "cuda/csv.hpp"
 #include "cuda/runtime.cuh"
+#include "cuda/warp.cuh"
 
 namespace trommel::cuda {
 namespace {
 
 using namespace csv;
 
-static_assert(csv_tile_blocks == block_size);
+static_assert(strip_blocks == warp_size);
 
-/// A block's bytes in sixteen registers. A GPU's words have 32 bits, and it has a dot product of bytes to pack flags.
-class RegisterBytes {
- public:
-  /// `bytes` is aligned to 16.
-  __device__ explicit RegisterBytes(const char* bytes) {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) vectors_[i] = reinterpret_cast<const uint4*>(bytes)[i];
+/// The maps of this lane's block and all before it in the strip.
+__device__ StateMap scan_lanes(StateMap map) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    const StateMap before{__shfl_up_sync(all_lanes, map.exits, distance)};
+    if (lane() >= distance) map = before.then(map);
   }
+  return map;
+}
 
-  [[nodiscard]] __device__ std::uint64_t equal_to(char byte) const {
-    const unsigned pattern = static_cast<unsigned char>(byte) * 0x01010101U;
-    const unsigned low = sixteen_flags(vectors_[0], pattern) | sixteen_flags(vectors_[1], pattern) << 16;
-    const unsigned high = sixteen_flags(vectors_[2], pattern) | sixteen_flags(vectors_[3], pattern) << 16;
-    return std::uint64_t{high} << 32 | low;
+/// Lets the strip's first quotes overrule a guess.
+__device__ State overrule(const Block& masks, State guess) {
+  const unsigned with_quotes = __ballot_sync(all_lanes, masks.quotes != 0);
+  if (with_quotes == 0) return guess;
+  const bool is_first = lane() == __ffs(static_cast<int>(with_quotes)) - 1;
+  return __any_sync(all_lanes, is_first && seems_quoted(masks, State::unquoted)) ? State::quoted : guess;
+}
+
+/// As Marks::mark_strip.
+template <bool IsGuess>
+__device__ __forceinline__ void mark_strip(const Marks& marks, std::uint32_t strip, State entry) {
+  const std::uint32_t block = strip * strip_blocks + lane();
+  const Block masks = classify<BytePlanes>(marks.text, marks.dialect, block * block_bytes);
+  if (IsGuess && strip > 0) entry = overrule(masks, entry);
+  const StateMap so_far = scan_lanes(StateMap::of(masks, marks.dialect));
+  const auto left = static_cast<State>(__shfl_up_sync(all_lanes, static_cast<unsigned>(so_far(entry)), 1));
+
+  const Split found = split(masks, lane() == 0 ? entry : left);
+  const Oddities odd = find_oddities(marks.text, marks.dialect, block * block_bytes, masks, found);
+  const Counts mine = marks.store(block, masks, found, odd);
+  // No count of a strip needs more than 12 bits.
+  const unsigned ends = warp_sum(mine.fields | mine.records << 16);
+  const unsigned others = warp_sum(mine.dropped | mine.lines << 12 | mine.odd_blocks << 24);
+  if (others >> 24 != 0) marks.oddities[block] = odd;
+  if (lane() == warp_size - 1) {
+    marks.counts[strip] = {ends & 0xffff, ends >> 16, others & 0xfff, others >> 12 & 0xfff, others >> 24};
+    marks.entries[strip] = entry;
+    if (IsGuess) marks.maps[strip] = so_far;
   }
+}
 
- private:
-  /// 0x80 in each byte that matches.
-  __device__ static unsigned matches(unsigned word, unsigned pattern) {
-    const unsigned difference = word ^ pattern;
-    return ~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) & 0x80808080;
+__global__ void __launch_bounds__(block_size, 4) guess_strip(const __grid_constant__ Marks marks) {
+  const auto strip = static_cast<std::uint32_t>(warp_index());
+  if (strip < marks.strips) {
+    mark_strip<true>(marks, strip, likely_state(marks.text, marks.dialect, strip * strip_bytes));
   }
+}
 
-  __device__ static unsigned eight_flags(unsigned first, unsigned second, unsigned pattern) {
-    return __dp4a(matches(second, pattern), 0x80402010U, __dp4a(matches(first, pattern), 0x08040201U, 0U));
+/// A warp checks 32 strips, and marks again those that were guessed wrong.
+__global__ void __launch_bounds__(block_size, 4) correct_strip(const __grid_constant__ Marks marks) {
+  const auto mine = static_cast<std::uint32_t>(thread_index());
+  for (unsigned wrong = __ballot_sync(all_lanes, mine < marks.strips && marks.is_misguessed(mine)); wrong != 0;
+       wrong &= wrong - 1) {
+    const std::uint32_t strip = mine - lane() + trailing_zeros(wrong);
+    mark_strip<false>(marks, strip, marks.true_entry(strip));
   }
+}
 
-  __device__ static unsigned sixteen_flags(const uint4& vector, unsigned pattern) {
-    return (eight_flags(vector.x, vector.y, pattern) + (eight_flags(vector.z, vector.w, pattern) << 8)) >> 7;
-  }
+constexpr int listed_strips = 4;
 
-  uint4 vectors_[4];
+struct BlockEnds {
+  std::uint64_t fields;
+  std::uint64_t records;
+  std::uint32_t fields_before;  // the strip
+  std::uint32_t records_before;
 };
 
-__device__ Summary summary_of(const Block& block) {
-  Summary summary = Summary::of_nothing();
-  summary.append(block);
-  return summary;
+__global__ void list_strip(const __grid_constant__ RecordLister lister) {
+  const Marks& marks = lister.marks;
+  const auto load = [&](Index block) {
+    const Counts& before = marks.counts[block / strip_blocks];
+    return BlockEnds{marks.field_end_words[block], marks.record_end_words[block], before.fields, before.records};
+  };
+  for_each_loaded<listed_strips>(Index{marks.strips} * strip_blocks, load, [&](Index block, const BlockEnds& ends) {
+    const unsigned mine = count_ones(ends.fields) | count_ones(ends.records) << 16;
+    const unsigned before = warp_inclusive_sum(mine) - mine;
+    lister.list_block<Atomics>(block, ends.fields, ends.records, ends.fields_before + (before & 0xffff),
+                               ends.records_before + (before >> 16));
+  });
 }
 
-__global__ void summarise_tile(Text text, Dialect dialect, Block* blocks, Summary* summaries) {
-  // This variant keeps the order of its operands.
-  using Reduce = cub::BlockReduce<Summary, block_size, cub::BLOCK_REDUCE_WARP_REDUCTIONS>;
-  __shared__ Reduce::TempStorage storage;
-
-  const Index block = thread_index();
-  Summary mine = Summary::of_nothing();
-  if (block < text.blocks()) {
-    const Block masks = classify<RegisterBytes>(text, dialect, block);
-    blocks[block] = masks;
-    mine = summary_of(masks);
-  }
-  const Summary tile = Reduce(storage).Reduce(mine, Compose());
-  if (threadIdx.x == 0) summaries[blockIdx.x] = tile;
-}
-
-__global__ void list_tile(FieldIndex index, const Block* blocks, const Summary* prefixes) {
-  using Scan = cub::BlockScan<Summary, block_size, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage storage;
-
-  const Index block = thread_index();
-  const bool exists = block < index.text.blocks();
-  const Block masks = exists ? blocks[block] : Block{};
-  Summary before{};
-  Scan(storage).ExclusiveScan(summary_of(masks), before, Summary::of_nothing(), Compose());
-  if (exists) index.list_block(block, masks, before.move(prefixes[blockIdx.x].move({})));
+template <class T, class Operator>
+void scan_in_place(const Queue& queue, T* values, Index size, Operator combine, T identity) {
+  run_cub(queue, [&](void* storage, std::size_t& bytes) {
+    return cub::DeviceScan::ExclusiveScan(storage, bytes, values, values, combine, identity, static_cast<int>(size),
+                                          queue.stream);
+  });
 }
 
 }  // namespace
 
-void summarise_tiles(const Queue& queue, const Text& text, Dialect dialect, Block* blocks, Summary* prefixes) {
-  // One tile more, which is empty, so that the exclusive scan leaves the total in its place.
-  const Index tiles = blocks_for(text.blocks()) + 1;
-  launch(queue, summarise_tile, tiles, text, dialect, blocks, prefixes);
-  run_cub(queue, [&](void* storage, std::size_t& bytes) {
-    return cub::DeviceScan::ExclusiveScan(storage, bytes, prefixes, prefixes, Compose(), Summary::of_nothing(),
-                                          static_cast<int>(tiles), queue.stream);
-  });
+void guess_strips(const Queue& queue, const Marks& marks) {
+  launch(queue, guess_strip, blocks_for(Index{marks.strips} * warp_size), marks);
 }
 
-void list_fields(const Queue& queue, const FieldIndex& index, const Block* blocks, const Summary* prefixes) {
-  launch(queue, list_tile, blocks_for(index.text.blocks()), index, blocks, prefixes);
+void scan_maps(const Queue& queue, const Marks& marks) {
+  scan_in_place(queue, marks.maps, marks.strips, Compose(), StateMap::of_nothing());
+}
+
+void correct_strips(const Queue& queue, const Marks& marks) {
+  launch(queue, correct_strip, blocks_for(marks.strips), marks);
+}
+
+void scan_counts(const Queue& queue, const Marks& marks) {
+  scan_in_place(queue, marks.counts, Index{marks.strips} + 1, ::cuda::std::plus<>(), Counts{});
+}
+
+void list_records(const Queue& queue, const RecordLister& lister) {
+  launch(queue, list_strip, blocks_for<listed_strips>(Index{lister.marks.strips} * strip_blocks), lister);
 }
 
 }  // namespace trommel::cuda

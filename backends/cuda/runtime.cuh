@@ -25,11 +25,17 @@ inline void check(cudaError_t status) {
 }
 
 template <class... Parameters, class... Arguments>
-void launch(const Queue& queue, void (*kernel)(Parameters...), Index blocks, const Arguments&... arguments) {
+void launch_with_shared(const Queue& queue, void (*kernel)(Parameters...), Index blocks, Index shared_bytes,
+                        const Arguments&... arguments) {
   if (blocks == 0) return;
   check(cudaSetDevice(queue.device));
-  kernel<<<static_cast<unsigned>(blocks), block_size, 0, queue.stream>>>(arguments...);
+  kernel<<<static_cast<unsigned>(blocks), block_size, shared_bytes, queue.stream>>>(arguments...);
   check(cudaGetLastError());
+}
+
+template <class... Parameters, class... Arguments>
+void launch(const Queue& queue, void (*kernel)(Parameters...), Index blocks, const Arguments&... arguments) {
+  launch_with_shared(queue, kernel, blocks, 0, arguments...);
 }
 
 /// Runs a device-wide algorithm of CUB's, which is called once to size its storage and once to work.
@@ -90,6 +96,10 @@ struct Atomics {
   template <class T>
   __device__ static void bit_or(T* address, T bits) {
     at(address).fetch_or(bits, ::cuda::memory_order_relaxed);
+  }
+  template <class T>
+  __device__ static void bit_and(T* address, T bits) {
+    at(address).fetch_and(bits, ::cuda::memory_order_relaxed);
   }
 
  private:

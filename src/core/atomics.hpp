@@ -35,6 +35,10 @@ struct KokkosAtomics {
   KOKKOS_FUNCTION static void bit_or(T* address, T bits) {
     Kokkos::atomic_or(address, bits);
   }
+  template <class T>
+  KOKKOS_FUNCTION static void bit_and(T* address, T bits) {
+    Kokkos::atomic_and(address, bits);
+  }
 };
 
 }  // namespace trommel::detail

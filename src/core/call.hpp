@@ -19,7 +19,11 @@ class Call {
   [[nodiscard]] const AnySpace& space() const { return context_.space(); }
   [[nodiscard]] Path path() const { return context_.path(); }
   [[nodiscard]] Memory memory() const { return context_.memory(); }
+  [[nodiscard]] const char* name() const { return name_; }
   void wait() const { context_.fence(); }
+
+  void note_tuned_steps() { has_tuned_steps_ = true; }
+  [[nodiscard]] bool has_tuned_steps() const { return has_tuned_steps_; }
 
   /// Uninitialised scratch memory, until the innermost frame or the call ends.
   template <class T>
@@ -35,13 +39,14 @@ class Call {
     return taken;
   }
 
-  /// A copy of `values` in scratch memory. Waits.
+  /// A copy of `values` at `to`, or else in scratch memory. Waits.
   template <class T>
-  T* upload(const std::vector<T>& values) {
-    T* taken = take<T>(std::ssize(values));
-    copy_from_host(space(), taken, values.data(), std::ssize(values) * Index{sizeof(T)});
+  T* upload(const std::vector<T>& values, T* to = nullptr) {
+    if (to == nullptr) to = take<T>(std::ssize(values));
+    if (values.empty()) return to;
+    copy_from_host(space(), to, values.data(), std::ssize(values) * Index{sizeof(T)});
     wait();
-    return taken;
+    return to;
   }
 
   /// What kernels left at `data`. These wait.
@@ -95,6 +100,7 @@ class Call {
 
   Context& context_;
   const char* name_;
+  bool has_tuned_steps_ = false;
   std::optional<Scratch::Frame> frame_;
 };
 

@@ -11,6 +11,8 @@ enum class Place : std::uint8_t {
   staging  ///< host memory that the space copies from and to quickly: pinned, for a GPU
 };
 
+constexpr Index huge_page_bytes = Index{2} << 20;
+
 /// Throws Error when memory runs out. `label` must outlive the buffer.
 Buffer allocate(const AnySpace& space, const char* label, Index bytes, Place place = Place::own);
 

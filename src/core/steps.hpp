@@ -9,6 +9,7 @@
 
 #include "core/call.hpp"
 #include "cuda/queue.hpp"
+#include "simd/built.hpp"
 
 namespace trommel::detail {
 
@@ -22,20 +23,31 @@ struct Steps {
   const Space& exec;
 };
 
-/// Returns `algorithm(steps)`, with the steps that the call's space and path select.
-template <template <class> class Portable, template <class> class Cuda, class Algorithm>
+/// Returns `algorithm(steps)`, with the steps that the call's space and path select. `Simd` is for host spaces.
+/// A call on the tuned path fails unless its first steps are tuned; those that it borrows later may be portable.
+template <template <class> class Portable, template <class> class Cuda, template <class> class Simd = Portable,
+          class Algorithm>
 auto with_steps(Call& call, Algorithm algorithm) {
   return std::visit(
       [&]<class Space>(const Space& exec) {
         const Steps<Space> base{call, exec};
-        if constexpr (CudaSpace<Space>) {
-          if (call.path() != Path::portable) return algorithm(Cuda<Space>{{base}});
-        } else if (call.path() == Path::tuned) {
+        constexpr bool has_simd = is_host<Space> && simd::is_built && !std::is_same_v<Simd<Space>, Portable<Space>>;
+        if constexpr (CudaSpace<Space> || has_simd) {
+          using Tuned = std::conditional_t<CudaSpace<Space>, Cuda<Space>, Simd<Space>>;
+          call.note_tuned_steps();
+          if (call.path() != Path::portable) return algorithm(Tuned{{base}});
+        } else if (call.path() == Path::tuned && !call.has_tuned_steps()) {
           call.fail("there is no tuned path on ", Space::name());
         }
         return algorithm(Portable<Space>{base});
       },
       call.space());
+}
+
+/// Runs a portable step on the call's space.
+template <class Functor>
+void for_each(const Call& call, const char* label, Index size, const Functor& functor) {
+  std::visit([&](const auto& exec) { for_each(exec, label, size, functor); }, call.space());
 }
 
 /// What a CUDA step needs of a call, in terms that know nothing of Kokkos.

@@ -3,6 +3,7 @@
 #include <trommel/table.hpp>
 
 #include "core/call.hpp"
+#include "core/names.hpp"
 
 namespace trommel {
 
@@ -19,10 +20,6 @@ void require_type(const Column& column, Type wanted) {
   if (column.type != wanted && stored_as(column.type) != wanted) {
     fail(column, "holds ", name_of(column.type), ", not ", name_of(wanted));
   }
-}
-
-bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, {}, lower_case, lower_case);
 }
 
 Buffer copied_to_host(const Call& call, const Buffer& buffer, Index bytes) {
@@ -99,18 +96,9 @@ Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
 }
 
 const Column& Table::operator[](std::string_view name) const {
-  const auto exact = std::ranges::find(columns_, name, &Column::name);
-  if (exact != columns_.end()) return *exact;
-  const auto similar = [&](const Column& column) { return equal_ignoring_case(column.name, name); };
-  if (std::ranges::count_if(columns_, similar) == 1) return *std::ranges::find_if(columns_, similar);
-
-  constexpr std::size_t most_listed = 50;
-  std::string names;
-  for (std::size_t i = 0; i < std::min(columns_.size(), most_listed); ++i) {
-    names += (i == 0 ? "; the columns are " : ", ") + in_quotes(columns_[i].name);
-  }
-  throw Error(
-      concat("trommel: no column is named ", in_quotes(name), names, columns_.size() > most_listed ? ", ..." : ""));
+  const auto names = std::views::transform(columns_, &Column::name);
+  if (const auto found = find_name(names, name)) return columns_[*found];
+  throw Error("trommel: " + missing_name(names, name));
 }
 
 Column make_column(const ContextRef& context, std::string name, Type type, Index size) {

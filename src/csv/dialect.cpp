@@ -13,68 +13,65 @@ struct NamedDelimiter {
   std::string_view name;
 };
 
-// In the order that breaks a tie: the rarer a character is in ordinary text, the likelier it was meant.
-constexpr std::array<NamedDelimiter, 4> candidates{{{'\t', "tab"}, {';', "semicolon"}, {'|', "bar"}, {',', "comma"}}};
+// A tie goes to the later: the rarer a character is in ordinary text, the likelier it was meant.
+constexpr std::array<NamedDelimiter, 4> candidates{{{',', "comma"}, {'|', "bar"}, {';', "semicolon"}, {'\t', "tab"}}};
 
-constexpr csv::Dialect whitespace{.delimiter = ' ', .whitespace = true};
-
-/// How well a dialect fits; the greater, the better. All zeros if it does not split the records at all.
-struct Fit {
-  double steady_share = 0;
-  Index fewer_loose_quotes = 0;  // a wrong delimiter cuts through quoted fields
-
-  auto operator<=>(const Fit&) const = default;
-};
-
-bool has_loose_quote(const csv::Cell& cell) {
-  if (!cell.quoted) return spelling_of(cell).find(csv::quote) != std::string_view::npos;
-  const char* fault = csv::measure_text(cell).fault;
-  return fault != nullptr && *fault == csv::quote;
-}
-
-Fit fit_of(Records records) {
+/// The share of records that have the usual number of fields, or 0 if that is one.
+double steadiness(Records records) {
   const std::size_t width = usual_width(records);
-  if (width <= 1) return {};
+  if (width <= 1) return 0;
   const auto steady = std::ranges::count(records, width, [](const Record& record) { return record.cells.size(); });
-  const auto loose = std::ranges::count_if(
-      records, [](const Record& record) { return std::ranges::any_of(record.cells, has_loose_quote); });
-  return {static_cast<double>(steady) / static_cast<double>(records.size()), -loose};
+  return static_cast<double>(steady) / static_cast<double>(records.size());
 }
+
+/// A wrong delimiter cuts through quoted fields.
+Index records_with_loose_quotes(const Sample& sample) {
+  const auto is_loose = [&](const SampledCell& cell) {
+    return !cell.quoted && cell.spelling.find(sample.dialect().quote) != std::string_view::npos;
+  };
+  return std::ranges::count_if(sample.records(), [&](const Record& record) {
+    return (record.syntax.is_bad() && record.syntax.reason() == csv::Reason::bad_quoting) ||
+           std::ranges::any_of(record.cells, is_loose);
+  });
+}
+
+bool fits_as_well(const Sample& sample, const Sample& rival) {
+  const double share = steadiness(sample.records());
+  const double rival_share = steadiness(rival.records());
+  if (share != rival_share || share == 0) return share > rival_share;
+  return records_with_loose_quotes(sample) <= records_with_loose_quotes(rival);
+}
+
+/// The first record may be a header.
+Records likely_rows(const Sample& sample) { return sample.records().subspan(sample.records().size() > 1 ? 1 : 0); }
 
 /// Whitespace is the last resort. It also serves where tabs and spaces are mixed, and where all commas are decimal.
-bool prefers_whitespace(Records records, csv::Dialect rival, Fit rival_fit) {
-  const Fit fit = fit_of(records);
-  if (fit == Fit{}) return false;
-  // The first record may be a header.
-  const auto columns = profile_columns(records.subspan(records.size() > 1 ? 1 : 0), usual_width(records));
-  const bool has_numbers = std::ranges::any_of(columns, [](const Profile& each) { return each.numbers > each.texts; });
-  if (rival_fit == Fit{}) return has_numbers;
-  if (fit.steady_share < 1) return false;
-  if (rival.delimiter == '\t') return has_numbers && rival_fit.steady_share < 1;
-  return rival.delimiter == ',' && std::ranges::any_of(columns, &Profile::decimal_commas) &&
-         std::ranges::all_of(columns, [](const Profile& each) { return each.texts == each.decimal_commas; });
+bool may_yield_to_whitespace(const Sample& rival, const csv::Notation& notation) {
+  const double share = steadiness(rival.records());
+  if (share == 0) {
+    const Profile whole = profile_columns(likely_rows(rival), 1, notation).front();
+    return whole.values <= whole.texts;  // 9 March 2024 is one value
+  }
+  if (rival.dialect().delimiter == '\t') return share < 1;
+  const Record& row = rival.records().back();
+  const std::string_view text(rival.byte_at(row.begin), rival.byte_at(row.end));
+  return rival.dialect().delimiter == ',' && std::ranges::any_of(text, csv::is_blank) &&
+         !std::ranges::any_of(row.cells, &SampledCell::quoted) &&
+         std::ranges::all_of(row.cells.subspan(1),
+                             [](const SampledCell& cell) { return is_digit(*cell.spelling.data()); });
 }
 
-csv::Dialect detect_delimiter(const Source& source, Index offset) {
-  // Under the wrong delimiter a quote may never close, so no candidate reads further than some other needs to.
-  for (Index bytes = Sample::ample_bytes;; bytes = std::min(4 * bytes, csv::Text::longest)) {
-    csv::Dialect best;
-    Fit best_fit;
-    bool has_records = false;
-    for (const NamedDelimiter& candidate : candidates) {
-      const csv::Dialect dialect{.delimiter = candidate.byte};
-      const Sample sample(source, offset, dialect, sampled_records, bytes);
-      has_records = has_records || sample.records().size() > 1;
-      if (const Fit fit = fit_of(sample.records()); fit > best_fit) {
-        best = dialect;
-        best_fit = fit;
-      }
-    }
-    if (has_records || offset + bytes >= source.size() || bytes == csv::Text::longest) {
-      const Sample sample(source, offset, whitespace, sampled_records, bytes);
-      return prefers_whitespace(sample.records(), best, best_fit) ? whitespace : best;
-    }
-  }
+bool prefers_whitespace(const Sample& sample, const Sample& rival, const csv::Notation& notation) {
+  const double share = steadiness(sample.records());
+  if (share == 0) return false;
+  const Profiles columns = profile_columns(likely_rows(sample), usual_width(sample.records()), notation);
+  const bool has_numbers = std::ranges::any_of(columns, [](const Profile& each) { return each.numbers > each.texts; });
+  if (steadiness(rival.records()) == 0) return has_numbers;
+  if (share < 1) return false;
+  if (rival.dialect().delimiter == '\t') return has_numbers;
+  if (notation.marks.decimal == ',') return std::ranges::none_of(columns, &Profile::texts);
+  return std::ranges::any_of(columns, &Profile::decimal_commas) &&
+         std::ranges::all_of(columns, [](const Profile& each) { return each.texts == each.other_marks; });
 }
 
 bool space_follows_every_delimiter(Records records) {
@@ -82,31 +79,52 @@ bool space_follows_every_delimiter(Records records) {
   bool any = false;
   for (const Record& record : records) {
     if (record.cells.size() != width) continue;
-    for (const csv::Cell& cell : std::span(record.cells).subspan(1)) {
-      if (cell.is_bare_empty()) continue;
+    for (const SampledCell& cell : record.cells.subspan(1)) {
+      if (!cell.quoted && cell.spelling.empty()) continue;
       // Before a quoted cell stand its quote and at least a delimiter.
-      if ((cell.quoted ? cell.begin[-2] : cell.begin[0]) != ' ') return false;
+      if (*(cell.spelling.data() - (cell.quoted ? 2 : 0)) != ' ') return false;
       any = true;
     }
   }
   return any;
 }
 
+Sample sample_with_best_candidate(const Source& source, Index offset, const CsvOptions& options,
+                                  Sample::Extent extent) {
+  std::optional<Sample> best;
+  // Under the wrong delimiter a quote may never close, so no candidate reads further than some other needs to.
+  for (extent.most_bytes = extent.ample_bytes;;
+       extent.most_bytes = std::min(16 * extent.most_bytes, csv::Text::longest)) {
+    bool has_records = false;
+    best.reset();
+    for (const auto& [byte, name] : candidates) {
+      if (options.quote == byte || options.escape == byte || options.comment == byte) continue;
+      if (best && best->text().find(byte) == std::string_view::npos) continue;
+      Sample sample(source, offset, dialect_of(options, byte), extent);
+      has_records = has_records || sample.records().size() > 1;
+      if (!best || fits_as_well(sample, *best)) best = std::move(sample);
+    }
+    if (has_records || source.ends_at(offset + extent.most_bytes) || extent.most_bytes == csv::Text::longest) {
+      return std::move(best).value();  // NOLINT(bugprone-unchecked-optional-access): the options take at most three
+    }
+  }
+}
+
 }  // namespace
 
-csv::Dialect detect_dialect(const Source& source, Index offset, std::optional<Delimiter> delimiter) {
-  if (delimiter) {
-    if (delimiter->runs_of_blanks) return whitespace;
-    const auto byte = static_cast<unsigned char>(delimiter->byte);
-    if (byte == csv::quote || byte == '\r' || byte == '\n' || byte >= 0x80) {
-      source.fail(": the delimiter cannot be ", in_quotes({&delimiter->byte, 1}));
-    }
-    return {.delimiter = delimiter->byte};
+Sample sample_with_best_delimiter(const Source& source, Index offset, const CsvOptions& options, Sample::Extent extent,
+                                  const csv::Notation& notation) {
+  Sample best = sample_with_best_candidate(source, offset, options, extent);
+  if (may_yield_to_whitespace(best, notation)) {
+    Sample::Extent no_further = extent;
+    no_further.most_bytes = std::max(extent.ample_bytes, std::ssize(best.text()));
+    Sample by_blanks(source, offset, dialect_of(options, Delimiter::whitespace()), no_further);
+    if (prefers_whitespace(by_blanks, best, notation)) return by_blanks;
   }
-  csv::Dialect dialect = detect_delimiter(source, offset);
-  dialect.padded =
-      !dialect.whitespace && space_follows_every_delimiter(Sample(source, offset, dialect, sampled_records).records());
-  return dialect;
+  csv::Dialect dialect = best.dialect();
+  dialect.padded = space_follows_every_delimiter(best.records());
+  if (dialect.padded || best.records().size() < 2) return {source, offset, dialect, extent};
+  return best;
 }
 
 std::string describe(csv::Dialect dialect) {

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <trommel/csv.hpp>
-
+#include "csv/options.hpp"
 #include "csv/sample.hpp"
 
 namespace trommel::detail {
 
-/// How many records detection looks at.
-constexpr std::size_t sampled_records = 1000;
-
-/// The dialect of the records from `offset` on. The delimiter is detected unless it is given.
-csv::Dialect detect_dialect(const Source& source, Index offset, std::optional<Delimiter> delimiter);
+/// The records from `offset` on, split by the delimiter that fits them best.
+Sample sample_with_best_delimiter(const Source& source, Index offset, const CsvOptions& options, Sample::Extent extent,
+                                  const csv::Notation& notation);
 
 /// "comma", "tab" and so on.
 std::string describe(csv::Dialect dialect);

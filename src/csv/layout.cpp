@@ -1,116 +1,198 @@
 #include "csv/layout.hpp"
 
+#include <algorithm>
+
 #include "csv/dialect.hpp"
 #include "csv/faults.hpp"
 #include "csv/header.hpp"
 #include "csv/names.hpp"
 #include "csv/preamble.hpp"
-#include "csv/profile.hpp"
 
 namespace trommel::detail {
 namespace {
 
-void report_preamble(const Preamble& preamble, bool has_records, CsvReport& report) {
-  report.comments = preamble.comments;
-  report.empty_lines = preamble.empty_lines;
-  if (!report.comments.empty()) {
-    report.notes.push_back(
-        concat("skipped ", counted(std::ssize(report.comments), "comment line"),
-               has_records ? " at the top" : ", and nothing follows; --no-comments reads them as rows"));
-  }
-  if (preamble.is_matrix_market) report.notes.emplace_back("skipped the Matrix Market size line");
-}
-
-Records skip_titles(const Source& source, Records records, CsvReport& report) {
-  const std::size_t titles = count_titles(source, records);
-  if (titles > 0) {
-    report.notes.push_back(concat("skipped ", counted(static_cast<Index>(titles), "title line"), ", from ",
-                                  excerpt(source, records.front().begin)));
-  }
-  return records.subspan(titles);
-}
-
-/// Fills in the names, and where the rows begin. Returns the rows among `records`.
-Records read_header(const Source& source, Records records, const Preamble& preamble, std::optional<bool> header,
-                    Layout& layout) {
-  const Record& first = records.front();
-  if (std::ssize(first.cells) > Sample::most_columns) {
-    source.fail_at(first.begin, ": the record has more than the limit of ", Sample::most_columns, " fields");
-  }
-  const bool omits_row_names = header != false && header_omits_row_names(records);
-  std::vector<std::string> names;
-  if (!preamble.is_matrix_market) names = names_in_comments(preamble.comments, layout.dialect, first.cells.size());
-  const bool comment_has_names = !names.empty();
-
-  CsvReport& report = layout.report;
-  report.header = header ? *header : omits_row_names || first_is_header(source, records, comment_has_names);
-  if (report.header) {
-    names = names_in(first);
-    if (omits_row_names) names.emplace(names.begin());
-    if (!header || comment_has_names) {
-      report.notes.push_back(concat("the header is ", excerpt(source, first.begin),
-                                    comment_has_names ? "; --no-header would take the names from a comment" : ""));
-    }
-  } else if (comment_has_names) {
-    report.notes.emplace_back("no header; a comment names the columns");
-  } else if (!header) {
-    report.notes.emplace_back("no header; the columns are c0, c1, ...");
-  }
-  report.first_column_unnamed = !names.empty() && names.front().empty();
-  report.empty_lines += first.empty_lines_before;
-
-  names.resize(std::max(names.size(), first.cells.size()));
-  layout.names = made_unique(std::move(names));
-  layout.data_begin = report.header ? first.end : first.begin;
-  return records.subspan(report.header ? 1 : 0);
-}
+constexpr std::size_t sampled_records = 1000;
 
 SampledColumn sampled_column(const Sample& sample, const Profile& profile) {
-  if (!profile.first_text) return {profile.kinds};
-  const csv::Cell& cell = *profile.first_text;
-  const bool is_rare = profile.numbers > 0 && profile.texts <= 1 + profile.numbers / 10;
-  const bool is_padded = spelling_of(cell).find_first_not_of("0123456789") == std::string_view::npos;
-  if (!is_rare && !is_padded) return {profile.kinds};
-  return {profile.kinds, sample.position_of(cell.begin) - (cell.quoted ? 1 : 0)};
+  SampledColumn column{profile.kinds};
+  if (!profile.first_text) return column;
+  const SampledCell& cell = *profile.first_text;
+  column.needs_other_marks = profile.other_marks == profile.texts;
+  const bool is_rare = profile.values > 0 && profile.texts <= 1 + profile.values / 10;
+  if (is_rare || column.needs_other_marks || std::ranges::all_of(cell.spelling, is_digit)) {
+    column.surprise = sample.position_of(cell.spelling.data()) - (cell.quoted ? 1 : 0);
+  }
+  return column;
 }
 
-void sample_columns(const Sample& sample, Records rows, bool as_text, Layout& layout) {
-  // Semicolons and decimal commas come from countries that write a thousand as 1.000.
-  layout.points_may_group = layout.dialect.delimiter == ';';
-  for (const Profile& profile : profile_columns(rows, layout.names.size())) {
-    layout.columns.push_back(as_text ? SampledColumn{kind::text} : sampled_column(sample, profile));
-    layout.points_may_group |= profile.is_typed() && profile.decimal_commas > 0;
+class Detector {
+ public:
+  Detector(const Source& source, const CsvOptions& options, Sample::Extent extent)
+      : source_(source),
+        options_(options),
+        layout_{{}, Spellings(options)},
+        report_(layout_.report),
+        preamble_(read_preamble(source, options)),
+        sample_(take_sample(extent)),
+        records_(sample_.records()) {}
+
+  Layout detect() && {
+    layout_.dialect = sample_.dialect();
+    report_.delimiter = layout_.dialect.whitespace ? Delimiter::whitespace() : layout_.dialect.delimiter;
+    report_preamble();
+    Index first_row = preamble_.end;
+    if (records_.empty()) {
+      report_.names = made_unique(options_.names);
+      layout_.columns.resize(report_.names.size());
+    } else {
+      report_delimiter();
+      layout_.mean_record_bytes = ceil_div(records_.back().end - records_.front().begin, std::ssize(records_));
+      skip_titles();
+      first_row = read_header();
+      settle_marks();
+      for (const Profile& profile : profiles_) layout_.columns.push_back(sampled_column(sample_, profile));
+    }
+    report_.decimal = layout_.spellings.marks.decimal;
+    layout_.first_row = {first_row, source_.line_of(first_row)};
+    return std::move(layout_);
   }
-}
+
+ private:
+  [[nodiscard]] csv::Notation notation() const { return layout_.spellings.on_host(); }
+  [[nodiscard]] bool skips_bad_records() const { return options_.on_bad_record == OnBadRecord::skip; }
+
+  [[nodiscard]] Sample take_sample(Sample::Extent extent) const {
+    const auto delimiter = options_.delimiter ? options_.delimiter : preamble_.declared_delimiter;
+    if (!delimiter) return sample_with_best_delimiter(source_, preamble_.end, options_, extent, notation());
+    if (!options_.delimiter) {
+      CsvOptions declared = options_;
+      declared.delimiter = delimiter;
+      validate(source_.name(), declared);
+    }
+    return {source_, preamble_.end, dialect_of(options_, *delimiter), extent};
+  }
+
+  void report_preamble() {
+    report_.comments = preamble_.comments;
+    report_.empty_lines = preamble_.empty_lines;
+    if (!report_.comments.empty() && !options_.comment) {
+      report_.notes.push_back(
+          concat("skipped ", counted(std::ssize(report_.comments), "comment line"),
+                 records_.empty() ? ", and nothing follows; --no-comments reads them as rows" : " at the top"));
+    }
+    if (preamble_.is_matrix_market) report_.notes.emplace_back("skipped the Matrix Market size line");
+  }
+
+  void report_delimiter() {
+    if (options_.delimiter) return;
+    report_.notes.push_back(usual_width(records_) > 1 ? "the delimiter is " + describe(layout_.dialect)
+                                                      : "no delimiter was found, so there is one column");
+  }
+
+  void skip_titles() {
+    // First, so that a file which is not text at all is told so.
+    if (!skips_bad_records()) require_sound(source_, sample_, records_.front(), {});
+    if (options_.skip_rows || options_.header == false) return;
+    const std::size_t titles = count_titles(source_, records_, notation());
+    if (titles == 0) return;
+    report_.notes.push_back(concat("skipped ", counted(static_cast<Index>(titles), "title line"), ", from ",
+                                   excerpt(source_, records_.front().begin)));
+    records_ = records_.subspan(titles);
+  }
+
+  /// Fills in the names and the profiles, and leaves only rows among the records. Returns where they begin.
+  Index read_header() {
+    const Record& first = records_.front();
+    if (std::ssize(first.cells) > Sample::most_columns) {
+      source_.fail_at(first.begin, ": the record has more than the limit of ", Sample::most_columns, " fields");
+    }
+    const Records below = records_.subspan(1);
+    profiles_ = profile_columns(below, first.cells.size(), notation());
+    std::vector<std::string> names = settle_header();
+    report_.first_column_unnamed = !names.empty() && names.front().empty();
+    report_.empty_lines += first.empty_lines_before;
+
+    // Without a header, the first record may be the bad one.
+    const bool doubts_first = !report_.header && names.empty() && skips_bad_records();
+    names.resize(doubts_first ? usual_width(records_) : std::max(names.size(), first.cells.size()));
+    if (!options_.names.empty() && options_.names.size() != names.size()) {
+      source_.fail_at(first.begin, ": names (--names) has ", counted(std::ssize(options_.names), "name"), ", but ",
+                      excerpt(source_, first.begin), " has ", counted(std::ssize(names), "field"));
+    }
+    report_.names = made_unique(options_.names.empty() ? std::move(names) : options_.names);
+
+    const Records rows = report_.header ? below : records_;
+    records_ = rows.first(std::min<std::size_t>(rows.size(), options_.row_limit.value_or(sampled_records)));
+    if (records_.size() < rows.size() || profiles_.size() != report_.names.size()) {
+      profiles_ = profile_columns(records_, report_.names.size(), notation());
+    } else if (!report_.header) {
+      extend_profiles(profiles_, records_.first(1), notation());
+    }
+    return report_.header ? first.end : first.begin;
+  }
+
+  /// Returns the names that the file gives, if any.
+  std::vector<std::string> settle_header() {
+    const Record& first = records_.front();
+    const std::optional<bool> header = options_.header;
+    const bool omits_row_names = header != false && header_omits_row_names(records_);
+    std::vector<std::string> names;
+    if (!preamble_.is_matrix_market) {
+      names = names_in_comments(preamble_.comments, layout_.dialect, notation(), first.cells.size());
+    }
+    const bool comment_has_names = !names.empty();
+
+    report_.header =
+        header ? *header
+               : omits_row_names || first_is_header(source_, records_, profiles_, notation(), comment_has_names);
+    if (report_.header) {
+      require_sound(source_, sample_, first, {});
+      names = names_in(first, layout_.dialect);
+      if (omits_row_names) names.emplace(names.begin());
+      if (!header || comment_has_names) {
+        report_.notes.push_back(concat("the header is ", excerpt(source_, first.begin),
+                                       comment_has_names ? "; --no-header would take the names from a comment" : ""));
+      }
+    } else if (!options_.names.empty()) {
+      if (!header) report_.notes.emplace_back("no header");
+    } else if (comment_has_names) {
+      report_.notes.emplace_back("no header; a comment names the columns");
+    } else if (!header) {
+      report_.notes.emplace_back("no header; the columns are c0, c1, ...");
+    }
+    return names;
+  }
+
+  void settle_marks() {
+    if (options_.decimal || options_.thousands) return;
+    const bool has_commas =
+        std::ranges::any_of(profiles_, [](const Profile& each) { return each.is_typed() && each.decimal_commas > 0; });
+    const bool has_points =
+        std::ranges::any_of(profiles_, [](const Profile& each) { return each.is_typed() && each.has_decimal_point; });
+    if (has_commas && !has_points && layout_.dialect.delimiter != ',') {
+      layout_.spellings.marks.decimal = ',';
+      profiles_ = profile_columns(records_, profiles_.size(), notation());
+      report_.notes.emplace_back("the decimal mark is a comma");
+    } else {
+      // Semicolons and decimal commas come from countries that write a thousand as 1.000.
+      layout_.points_may_group = has_commas || layout_.dialect.delimiter == ';';
+    }
+  }
+
+  const Source& source_;
+  const CsvOptions& options_;
+  Layout layout_;
+  CsvReport& report_;
+  Preamble preamble_;
+  Sample sample_;
+  Records records_;
+  Profiles profiles_;
+};
 
 }  // namespace
 
-Layout detect_layout(const Source& source, const CsvOptions& options) {
-  const Preamble preamble = read_preamble(source, options);
-  const std::optional<Delimiter> delimiter = options.delimiter ? options.delimiter : preamble.declared_delimiter;
-  Layout layout;
-  layout.dialect = detect_dialect(source, preamble.end, delimiter);
-  layout.data_begin = preamble.end;
-  const Sample sample(source, preamble.end, layout.dialect, sampled_records);
-  Records records = sample.records();
-
-  CsvReport& report = layout.report;
-  report.bytes = source.size();
-  report.delimiter = layout.dialect.whitespace ? Delimiter::whitespace() : layout.dialect.delimiter;
-  report_preamble(preamble, !records.empty(), report);
-  if (records.empty()) return layout;
-  if (!options.delimiter) {
-    report.notes.push_back(usual_width(records) > 1 ? "the delimiter is " + describe(layout.dialect)
-                                                    : "no delimiter was found, so there is one column");
-  }
-
-  // First, so that a file which is not text at all is told so.
-  require_sound_cells(source, sample, records.front(), {});
-  if (!options.skip_rows && options.header != false) records = skip_titles(source, records, report);
-  require_sound_cells(source, sample, records.front(), {});
-  sample_columns(sample, read_header(source, records, preamble, options.header, layout),
-                 options.default_type.has_value(), layout);
-  return layout;
+Layout detect_layout(const Source& source, const CsvOptions& options, bool settles_types) {
+  return Detector(source, options, {sampled_records, Index{settles_types ? 64 : 1} << 20}).detect();
 }
 
 }  // namespace trommel::detail

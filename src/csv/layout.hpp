@@ -1,28 +1,29 @@
 #pragma once
 
-#include <trommel/csv.hpp>
-
-#include "common/number.hpp"
-#include "csv/sample.hpp"
+#include "csv/options.hpp"
+#include "csv/source.hpp"
 
 namespace trommel::detail {
 
 /// What the sampled rows show of a column.
 struct SampledColumn {
   Kinds kinds = 0;
-  std::optional<Index> surprise = std::nullopt;  // where its first cell of text starts, if it looks numeric
+  std::optional<Index> surprise = std::nullopt;  // where its first cell of text starts, if it looks typed
+  bool needs_other_marks = false;                // to be numeric
 };
 
 /// All that is settled on the host before the parallel reader starts.
 struct Layout {
   csv::Dialect dialect;
+  Spellings spellings;
   bool points_may_group = false;  // 1.234 may mean 1234
-  Index data_begin = 0;
-  std::vector<std::string> names;
-  std::vector<SampledColumn> columns;
-  CsvReport report;
+  Location first_row{};
+  Index mean_record_bytes = 0;
+  std::vector<SampledColumn> columns{};
+  CsvReport report{};  // with the names
 };
 
-Layout detect_layout(const Source& source, const CsvOptions& options);
+/// `settles_types` asks for all 1,000 records, even if they are long.
+Layout detect_layout(const Source& source, const CsvOptions& options, bool settles_types);
 
 }  // namespace trommel::detail

@@ -8,18 +8,18 @@
 
 namespace trommel::detail {
 
-std::vector<std::string> names_in(const Record& record) {
+std::vector<std::string> names_in(const Record& record, const csv::Dialect& dialect) {
   std::vector<std::string> names;
-  for (const csv::Cell& cell : record.cells) {
-    const csv::Cell core = cell.trimmed();
-    const std::uint32_t length = csv::measure_text(core).length;
-    csv::copy_text(core, length, names.emplace_back(length, '\0').data());
+  for (const SampledCell& cell : record.cells) {
+    const std::string_view core = cell.trimmed();
+    csv::for_each_byte({core.data()}, {{0, static_cast<std::uint32_t>(core.size())}, cell.quoted}, dialect,
+                       [&name = names.emplace_back()](char byte) { name += byte; });
   }
   return names;
 }
 
 std::vector<std::string> names_in_comments(std::span<const std::string> comments, csv::Dialect dialect,
-                                           std::size_t width) {
+                                           const csv::Notation& notation, std::size_t width) {
   if (comments.empty()) return {};
   for (std::string_view comment : {std::string_view(comments.back()), std::string_view(comments.front())}) {
     comment.remove_prefix(std::min(comment.find_first_not_of(comment.front()), comment.size()));
@@ -27,8 +27,10 @@ std::vector<std::string> names_in_comments(std::span<const std::string> comments
     if (sample.records().empty()) continue;
     const Record& record = sample.records().front();
     // A row that has been commented out names nothing.
-    const auto is_words = [](const csv::Cell& cell) { return content_of(cell) == Content::words; };
-    if (record.cells.size() == width && std::ranges::any_of(record.cells, is_words)) return names_in(record);
+    const auto is_words = [&](const SampledCell& cell) { return content_of(cell, notation) == Content::words; };
+    if (record.cells.size() == width && !record.syntax.is_bad() && std::ranges::any_of(record.cells, is_words)) {
+      return names_in(record, dialect);
+    }
   }
   return {};
 }

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "common/nearest_double.hpp"
+#include "common/nearest_float.hpp"
 
 namespace trommel::detail {
 
-/// The table that nearest_double needs, in host memory.
+/// The table that nearest_float needs, in host memory.
 const std::vector<PowerOfFive>& powers_of_five();
 
 }  // namespace trommel::detail

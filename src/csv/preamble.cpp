@@ -1,6 +1,6 @@
 #include "csv/preamble.hpp"
 
-#include "common/number.hpp"
+#include "common/scanner.hpp"
 #include "csv/faults.hpp"
 
 namespace trommel::detail {
@@ -12,7 +12,7 @@ class Lines {
   Lines(const Source& source, Index offset) : source_(source), origin_(offset) {}
 
   [[nodiscard]] Index offset() const { return origin_ + static_cast<Index>(at_); }
-  [[nodiscard]] bool done() const { return offset() == source_.size(); }
+  [[nodiscard]] bool done() const { return source_.ends_at(offset()); }
 
   /// The next line without its end, valid until the next call.
   std::string_view next() {
@@ -29,12 +29,12 @@ class Lines {
 
  private:
   bool refill() {
-    if (origin_ + std::ssize(buffer_) == source_.size()) return false;
+    if (source_.ends_at(origin_ + std::ssize(buffer_))) return false;
     const Index kept = std::ssize(buffer_) - static_cast<Index>(at_);
     if (kept >= csv::Text::longest) fail_on_long_record(source_, offset());
     origin_ = offset();
     at_ = 0;
-    buffer_ = source_.read(origin_, std::clamp(4 * kept, Index{16} << 10, csv::Text::longest));
+    buffer_ = source_.read(origin_, std::clamp(4 * kept, Index{4} << 10, csv::Text::longest));
     return true;
   }
 
@@ -51,26 +51,33 @@ std::optional<Delimiter> declared_delimiter(std::string_view line) {
   return line.back();
 }
 
+bool is_comment(std::string_view line, const CsvOptions& options) {
+  if (options.comment) return line.starts_with(*options.comment);
+  return options.leading_comments && (line.starts_with('#') || line.starts_with('%'));
+}
+
 /// Some collections write the banner with a single %.
 bool is_matrix_market_banner(std::string_view line) {
   return line.starts_with("%%MatrixMarket") || line.starts_with("%MatrixMarket");
 }
 
 /// Without a byte order mark, ASCII in UTF-16 would pass for UTF-8 with a NUL beside each character.
-void refuse_utf16(const Source& source) {
-  const std::string start = source.read(0, 6);
+void refuse_utf16(const Source& source, std::string_view start) {
   const auto nul_at = [&](std::size_t i) { return start[i] == '\0' && start[i ^ 1] != '\0'; };
-  if (start.size() == 6 && ((nul_at(0) && nul_at(2) && nul_at(4)) || (nul_at(1) && nul_at(3) && nul_at(5)))) {
-    source.fail_at(0, ": ", in_quotes(start), " looks like UTF-16; convert the file to UTF-8 (with iconv, say)");
+  const bool has_mark = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+  if (has_mark ||
+      (start.size() == 6 && ((nul_at(0) && nul_at(2) && nul_at(4)) || (nul_at(1) && nul_at(3) && nul_at(5))))) {
+    source.fail_at(0, ": ", in_quotes(start), " is not UTF-8, and looks like UTF-16; set encoding (--encoding) to ",
+                   has_mark ? "UTF-16" : "UTF-16LE or UTF-16BE");
   }
 }
 
 }  // namespace
 
 Preamble read_preamble(const Source& source, const CsvOptions& options) {
-  if (options.delimiter != Delimiter('\0')) refuse_utf16(source);
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  Lines lines(source, source.read(0, 3) == byte_order_mark ? 3 : 0);
+  const std::string start = source.read(0, 6);
+  if (options.delimiter != Delimiter('\0')) refuse_utf16(source, start);
+  Lines lines(source, byte_order_mark_size(start));
   for (Index skipped = 0; skipped < options.skip_rows.value_or(0) && !lines.done(); ++skipped) lines.next();
 
   Preamble preamble;
@@ -80,7 +87,7 @@ Preamble read_preamble(const Source& source, const CsvOptions& options) {
       ++preamble.empty_lines;
     } else if (const auto declared = declared_delimiter(line); declared && !preamble.declared_delimiter) {
       preamble.declared_delimiter = declared;
-    } else if (options.leading_comments && (line.starts_with('#') || line.starts_with('%'))) {
+    } else if (is_comment(line, options)) {
       require_utf8(source, preamble.end, line);
       preamble.is_matrix_market |= preamble.comments.empty() && is_matrix_market_banner(line);
       preamble.comments.emplace_back(line);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trommel/csv.hpp>
+#include <trommel/csv_options.hpp>
 
 #include "csv/source.hpp"
 
@@ -14,6 +14,8 @@ struct Preamble {
   std::optional<Delimiter> declared_delimiter;  // by Excel's sep= line
   bool is_matrix_market = false;
 };
+
+inline Index byte_order_mark_size(std::string_view start) { return start.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
 
 /// Passes over a byte order mark, the rows to skip, comments, and empty lines among them.
 Preamble read_preamble(const Source& source, const CsvOptions& options);

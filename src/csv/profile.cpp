@@ -3,70 +3,93 @@
 #include <algorithm>
 #include <map>
 
-#include "csv/powers_of_five.hpp"
+#include "common/csv_quick.hpp"
 
 namespace trommel::detail {
 namespace {
-
-constexpr std::string_view digits = "0123456789";
 
 bool has_only(std::string_view text, std::string_view allowed) {
   return text.find_first_not_of(allowed) == std::string_view::npos;
 }
 
-Kinds kinds_of(const csv::Cell& cell) {
-  const csv::Cell core = cell.trimmed();
-  return parse_number(core.begin, core.end, false, powers_of_five().data()).kinds;
-}
+Scanner scanner_of(std::string_view text) { return {text.data(), text.data() + text.size()}; }
 
-Content content_of_text(const csv::Cell& cell) {
-  const csv::Cell core = cell.trimmed();
-  const std::string_view text = spelling_of(core);
-  const Scanner word{core.begin, core.end};
-  if (has_only(text, "-.?*{}") || word.is("none") || word.is("#n/a")) return Content::nothing;
-  const bool is_timestamp = text.size() > 10 && text[4] == '-' && text[10] == 'T';
-  const bool has_only_figures = has_only(text, is_timestamp ? "0123456789+-.:TZ" : "0123456789+-.,:/ ");
-  return has_only_figures && text.find_first_of(digits) != std::string_view::npos ? Content::figures : Content::words;
-}
-
-Content content_of(const csv::Cell& cell, Kinds kinds) {
-  if (kinds == kind::text) return content_of_text(cell);
-  return kinds == kind::null ? Content::nothing : Content::figures;
-}
-
-/// Such as 5,60 or 1.234,5. Not 1,234, whose comma may group thousands.
-bool has_decimal_comma(std::string_view text) {
-  const std::size_t comma = text.find(',');
-  if (comma == std::string_view::npos || comma == 0) return false;
-  const std::string_view fraction = text.substr(comma + 1);
-  return has_only(text.substr(0, comma), "0123456789+-.") && has_only(fraction, digits) && !fraction.empty() &&
-         fraction.size() != 3;
-}
-
-void add_cell(Profile& profile, const csv::Cell& cell) {
-  const Kinds kinds = kinds_of(cell);
-  profile.kinds |= kinds;
-  if (profile.content != Content::words) profile.content = std::max(profile.content, content_of(cell, kinds));
-  if (kinds == kind::text) {
-    if (profile.texts++ == 0) profile.first_text = cell;
-    if (has_decimal_comma(spelling_of(cell.trimmed()))) ++profile.decimal_commas;
-  } else if (kinds != kind::null) {
-    ++profile.numbers;
+/// `so_far` suggests a short cut.
+Kinds kinds_of(std::string_view core, const csv::Notation& notation, Kinds so_far = 0) {
+  if (!core.empty() && core.size() < 32 && notation.nulls == nullptr && notation.date_format == nullptr) {
+    const csv::Excerpt text{core.data() - csv::quick_bytes_before};
+    const csv::Span cell{csv::quick_bytes_before, csv::quick_bytes_before + static_cast<std::uint32_t>(core.size())};
+    Value value = csv::not_quick;
+    if (has(so_far, kind::fraction)) {
+      value = csv::quick_float<double>(text, cell, notation.marks.decimal, notation.powers);
+    } else {
+      value = has(so_far, kind::date) ? csv::quick_date(text, cell) : csv::quick_integer(text, cell, {});
+    }
+    if (value.kinds != 0) return value.kinds;
   }
+  return csv::infer_value(scanner_of(core), notation, csv::Storage::string, false).kinds;
+}
+
+Content content_of(std::string_view core, Kinds kinds) {
+  if (kinds != kind::text) return kinds == kind::null ? Content::nothing : Content::figures;
+  if (has_only(core, "-.?*{}") || scanner_of(core).is("none") || scanner_of(core).is("#n/a")) return Content::nothing;
+  const bool is_timestamp = core.size() > 10 && core[4] == '-' && core[10] == 'T';
+  const bool has_only_figures = has_only(core, is_timestamp ? "0123456789+-.:TZ" : "0123456789+-.,:/ ");
+  const bool is_figure =
+      (has_only_figures && std::ranges::any_of(core, is_digit)) || Numeral(scanner_of(core), {','}).is_number();
+  return is_figure ? Content::figures : Content::words;
+}
+
+void try_other_marks(Profile& profile, std::string_view core, const csv::Notation& notation) {
+  const auto kinds_with = [&](NumberMarks marks) { return Numeral(scanner_of(core), marks).kinds(notation.powers); };
+  const Kinds with_comma = kinds_with({',', '.'});
+  if (with_comma == kind::fraction && core.find(',') != std::string_view::npos) ++profile.decimal_commas;
+  if (with_comma != kind::text || kinds_with({'.', ','}) != kind::text) ++profile.other_marks;
+}
+
+void add_cell(Profile& profile, const SampledCell& cell, const csv::Notation& notation) {
+  const std::string_view core = cell.trimmed();
+  const Kinds kinds = kinds_of(core, notation, profile.kinds);
+  profile.kinds |= kinds;
+  if (profile.content != Content::words) profile.content = std::max(profile.content, content_of(core, kinds));
+  if (profile.family == 0) profile.family = family_of(kinds);
+  if (has(kinds, kind::values & ~profile.family)) {
+    ++profile.texts;
+    if (!profile.first_text || cell.spelling.data() < profile.first_text->spelling.data()) profile.first_text = cell;
+    if (profile.content != Content::words) try_other_marks(profile, core, notation);
+  } else if (kinds != kind::null) {
+    ++profile.values;
+    if (has(kinds, kind::numbers)) ++profile.numbers;
+    if (kinds == kind::fraction && !profile.has_decimal_point) {
+      profile.has_decimal_point = core.find('.') != std::string_view::npos;
+    }
+  }
+}
+
+/// Then nothing that follows would change what is made of the column.
+bool is_plainly_words(const Profile& profile) {
+  constexpr Index telling_count = 128;
+  return profile.content == Content::words && profile.values == 0 && profile.texts >= telling_count;
 }
 
 }  // namespace
 
-Content content_of(const csv::Cell& cell) { return content_of(cell, kinds_of(cell)); }
+Content content_of(const SampledCell& cell, const csv::Notation& notation) {
+  return content_of(cell.trimmed(), kinds_of(cell.trimmed(), notation));
+}
 
-bool is_empty(const csv::Cell& cell) { return spelling_of(cell.trimmed()).empty(); }
-
-std::vector<Profile> profile_columns(Records records, std::size_t width) {
-  std::vector<Profile> profiles(width);
+void extend_profiles(Profiles& profiles, Records records, const csv::Notation& notation) {
   for (const Record& record : records) {
-    if (record.cells.size() != width) continue;
-    for (std::size_t c = 0; c < width; ++c) add_cell(profiles[c], record.cells[c]);
+    if (record.cells.size() != profiles.size() || record.syntax.is_bad()) continue;
+    for (std::size_t c = 0; c < profiles.size(); ++c) {
+      if (!is_plainly_words(profiles[c])) add_cell(profiles[c], record.cells[c], notation);
+    }
   }
+}
+
+Profiles profile_columns(Records records, std::size_t width, const csv::Notation& notation) {
+  Profiles profiles(width);
+  extend_profiles(profiles, records, notation);
   return profiles;
 }
 

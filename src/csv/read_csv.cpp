@@ -1,9 +1,8 @@
-// Types are guessed from a sample. The first pass stores each column as guessed while it learns the kinds of all its
-// cells; a second pass reads only the columns, if any, whose guess proved wrong.
-#include <numeric>
+// Types are guessed from a sample. A pass stores each column as guessed while it learns the kinds of all its cells; a
+// further pass reads only the columns, if any, whose guess proved wrong. Kinds only accumulate, so passes are few.
 #include <trommel/csv.hpp>
 
-#include "csv/inference.hpp"
+#include "csv/faults.hpp"
 #include "csv/pass.hpp"
 
 namespace trommel {
@@ -12,82 +11,145 @@ using namespace detail;
 
 namespace {
 
+/// Beyond any file, and far from overflow.
+constexpr Index endless = Index{1} << 62;
+
+CsvOptions validated(const Call& call, const CsvOptions& options) {
+  validate(call.name(), options);
+  return options;
+}
+
 class Reader {
  public:
-  Reader(Call& call, const std::filesystem::path& file, const CsvOptions& options)
-      : call_(call), source_(file), layout_(detect_layout(source_, options)), chunk_bytes_(options.chunk_bytes) {
-    for (const SampledColumn& column : layout_.columns) kinds_.push_back(column.kinds);
-    columns_.resize(kinds_.size());
+  Reader(const Call& call, const CsvInput& input, const CsvOptions& options, bool settles_types)
+      : options_(validated(call, options)),
+        source_(open_source(call, input, options.encoding)),
+        layout_(detect_layout(*source_, options, settles_types)),
+        plans_(plan_columns(*source_, layout_, options, settles_types)),
+        at_(layout_.first_row),
+        begin_(std::min(options.byte_range ? options.byte_range->begin : 0, endless)),
+        end_(std::min(options.byte_range ? options.byte_range->end : endless, endless)),
+        rows_left_(options.row_limit.value_or(endless)) {}
+
+  [[nodiscard]] bool is_done() const {
+    return has_read_ && (rows_left_ == 0 || at_.offset >= end_ || source_->ends_at(at_.offset));
   }
 
-  CsvTable read() {
-    std::vector<std::uint32_t> all(kinds_.size());
-    std::iota(all.begin(), all.end(), 0);
-    const Outcome first = read_columns(all);
-    if (!first.misguessed.empty() && !read_columns(first.misguessed).misguessed.empty()) {
-      source_.fail(": the file changed while it was being read");
-    }
+  /// The records that start within the next `bytes`.
+  CsvTable read(Call& call, Index bytes) {
+    if (has_read_) source_->forget_before(at_);
+    const Index begin = std::max(begin_, at_.offset);
+    const Index end = std::min(end_, begin + std::min(bytes, endless - begin));
+    const Stretch stretch{
+        at_, {begin, source_->reach(std::max(begin, end))}, begin >= end ? 0 : rows_left_};
 
-    CsvReport report = layout_.report;
-    report.empty_lines += first.empty_lines;
-    if (report.empty_lines > 0) report.notes.push_back("skipped " + counted(report.empty_lines, "empty line"));
-    for (const std::uint32_t c : all) {
-      if (auto note = explain_text(source_, layout_, c, first.findings[c])) report.notes.push_back(*std::move(note));
-    }
-    return {Table(std::move(columns_)), std::move(report)};
+    std::vector<Column> columns(plans_.size());
+    PassResult result = read_columns(call, stretch, columns);
+    CsvReport report = make_report(result);
+    at_ = begin >= end ? Location{end_, 0} : result.end;
+    report.bytes = std::max<Index>(result.end.offset - (has_read_ ? begin : begin_), 0);
+    rows_left_ -= result.rows;
+    has_read_ = true;
+    if (is_done()) report_progress(endless);
+    return {Table(std::move(columns)), std::move(report)};
   }
 
  private:
-  struct Outcome {
-    std::vector<csv::Findings> findings;
-    Index empty_lines = 0;
-    std::vector<std::uint32_t> misguessed;
-  };
-
-  [[nodiscard]] Type type_of_column(std::uint32_t c) const { return inferred_type(kinds_[c], layout_); }
-
-  /// Reads some columns as the kinds known so far suggest, and keeps those for which that was right.
-  Outcome read_columns(const std::vector<std::uint32_t>& wanted) {
-    std::vector<ColumnBuilder> builders;
-    builders.reserve(wanted.size());
-    for (const std::uint32_t c : wanted) builders.emplace_back(call_, c, kinds_[c], storage_of(type_of_column(c)));
-
-    Outcome outcome = with_steps<PortableCsv, CudaCsv>(call_, [&](const auto& steps) {
-      Pass pass(steps, source_, layout_, builders);
-      pass.run(chunk_bytes_ > 0 ? chunk_bytes_ : steps.chunk_bytes());
-      return Outcome{pass.findings(), pass.empty_lines(), {}};
-    });
-    call_.wait();
-
-    for (ColumnBuilder& builder : builders) {
-      const std::uint32_t c = builder.sink().field;
-      kinds_[c] = builder.sink().known;
-      if (storage_of(type_of_column(c)) == builder.sink().storage) {
-        columns_[c] = builder.finish(layout_.names[c], type_of_column(c));
-      } else {
-        outcome.misguessed.push_back(c);
+  /// Returns the result of the first pass that ran to the end.
+  PassResult read_columns(Call& call, const Stretch& stretch, std::vector<Column>& columns) {
+    std::optional<PassResult> first;
+    std::vector<bool> is_read(plans_.size());
+    do {
+      std::vector<ColumnPlan*> wanted;
+      for (std::size_t c = 0; c < plans_.size(); ++c) {
+        // A column whose misfits are skipped decides which records are rows.
+        if (!is_read[c] || (plans_[c].can_misfit() && first && first->has_skipped_misfits)) {
+          wanted.push_back(&plans_[c]);
+        }
       }
-    }
-    return outcome;
+      std::ranges::sort(wanted, {}, &ColumnPlan::field);
+      auto result =
+          run_pass(call, *source_, layout_, options_, stretch, wanted, [&](Index offset) { report_progress(offset); });
+      if (!result) continue;
+      if (first && first->rows != result->rows) fail_on_change(*source_);
+      for (std::size_t i = 0; i < result->plans.size(); ++i) {
+        ColumnPlan& plan = *result->plans[i];
+        const std::size_t c = &plan - plans_.data();
+        is_read[c] = plan.confirm(layout_);
+        columns[c] = std::move(result->columns[i]);
+        columns[c].type = plan.type.type;
+      }
+      if (!first) first = std::move(result);
+    } while (!first || std::ranges::find(is_read, false) != is_read.end());
+    return *std::move(first);
   }
 
-  Call& call_;
-  Source source_;
+  /// Never backwards, as a second pass would.
+  void report_progress(Index offset) {
+    if (!options_.progress) return;
+    const std::optional<Index> size = source_->size();
+    const Index total =
+        size || offset == endless ? std::max<Index>(std::min(size.value_or(at_.offset), end_) - begin_, 0) : 0;
+    const Index done = std::clamp<Index>(offset - begin_, 0, size || offset == endless ? total : endless);
+    if (done > progress_ || progress_ < 0) options_.progress(progress_ = done, total);
+  }
+
+  CsvReport make_report(PassResult& result) const {
+    CsvReport report = layout_.report;
+    if (has_read_ || begin_ > 0) report.empty_lines = 0;
+    if (has_read_) report.notes.clear();
+    report.empty_lines += result.empty_lines;
+    report.bad_records = std::move(result.bad_records);
+    if (report.empty_lines > 0) report.notes.push_back("skipped " + counted(report.empty_lines, "empty line"));
+    if (!report.bad_records.empty()) {
+      report.notes.push_back("skipped " + counted(std::ssize(report.bad_records), "bad record"));
+    }
+    for (const ColumnPlan& plan : plans_) {
+      auto note = has_read_ ? std::nullopt : explain_type(*source_, layout_, plan);
+      if (note) report.notes.push_back(*std::move(note));
+    }
+    return report;
+  }
+
+  CsvOptions options_;
+  std::unique_ptr<Source> source_;
   Layout layout_;
-  Index chunk_bytes_;
-  std::vector<Kinds> kinds_;
-  std::vector<Column> columns_;
+  std::vector<ColumnPlan> plans_;
+  Location at_;
+  Index begin_;
+  Index end_;
+  Index rows_left_;
+  Index progress_ = -1;
+  bool has_read_ = false;
 };
 
 }  // namespace
 
 CsvTable read_csv(const ContextRef& context, const CsvInput& input, const CsvOptions& options) {
   Call call(context, "trommel::read_csv");
-  if (options.skip_rows.value_or(0) < 0) call.fail("skip_rows is negative");
-  if (options.chunk_bytes < 0 || options.chunk_bytes > csv::Text::longest) {
-    call.fail("chunk_bytes must be from 0 to ", csv::Text::longest);
-  }
-  return Reader(call, std::get<std::filesystem::path>(input.origin), options).read();
+  return Reader(call, input, options, options.byte_range.has_value()).read(call, endless);
+}
+
+struct CsvBatchReader::State {
+  Reader reader;
+  Index batch_bytes;
+};
+
+CsvBatchReader::CsvBatchReader(const ContextRef& context, const CsvInput& input, const CsvOptions& options,
+                               Index batch_bytes) {
+  const Call call(context, "trommel::CsvBatchReader");
+  if (batch_bytes < 1) call.fail("batch_bytes must be at least 1");
+  state_ = std::make_unique<State>(State{Reader(call, input, options, true), batch_bytes});
+}
+
+CsvBatchReader::CsvBatchReader(CsvBatchReader&&) noexcept = default;
+CsvBatchReader& CsvBatchReader::operator=(CsvBatchReader&&) noexcept = default;
+CsvBatchReader::~CsvBatchReader() = default;
+
+std::optional<CsvTable> CsvBatchReader::next(const ContextRef& context) {
+  Call call(context, "trommel::CsvBatchReader");
+  if (!state_ || state_->reader.is_done()) return std::nullopt;
+  return state_->reader.read(call, state_->batch_bytes);
 }
 
 }  // namespace trommel

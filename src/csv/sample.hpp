@@ -4,16 +4,27 @@
 #include <span>
 #include <vector>
 
-#include "common/csv_cell.hpp"
+#include "common/csv_records.hpp"
 #include "csv/source.hpp"
 
 namespace trommel::detail {
+
+/// A field without its outer quotes. Its sample's text is padded, so that the quick readers may look around it.
+struct SampledCell {
+  std::string_view spelling;
+  bool quoted;
+
+  [[nodiscard]] std::string_view trimmed() const;
+  [[nodiscard]] bool is_empty() const { return trimmed().empty(); }
+};
 
 struct Record {
   Index begin;  // positions in the file
   Index end;
   Index empty_lines_before;  // since the start of the sample
-  std::vector<csv::Cell> cells;
+  std::span<const SampledCell> cells;
+  csv::Verdict syntax;
+  Index fault;  // the position, if that is bad
 };
 
 using Records = std::span<const Record>;
@@ -21,30 +32,45 @@ using Records = std::span<const Record>;
 class Sample {
  public:
   static constexpr Index most_columns = 100'000;
-  /// Past this, two records are enough: one that may be a header, and one to compare it with.
-  static constexpr Index ample_bytes = Index{4} << 20;
 
-  /// The first `count` records from `offset` on, without empty lines; fewer if they are long.
-  Sample(const Source& source, Index offset, csv::Dialect dialect, std::size_t count,
-         Index most_bytes = csv::Text::longest);
+  struct Extent {
+    std::size_t records;
+    Index ample_bytes = 0;  // past this, two records are enough: one that may be a header, and one to compare it with
+    Index most_bytes = csv::Text::longest;
+  };
+
+  /// The first records from `offset` on, without comments and empty lines.
+  Sample(const Source& source, Index offset, csv::Dialect dialect, Extent extent);
 
   /// The record on one line.
   Sample(std::string_view line, csv::Dialect dialect);
 
-  [[nodiscard]] Records records() const { return records_; }
+  Sample(Sample&&) = default;
+  Sample& operator=(Sample&&) = default;
+  ~Sample() = default;
 
-  /// The position in the file of a byte of some cell.
-  [[nodiscard]] Index position_of(const char* byte) const { return origin_ + (byte - text_->data()); }
+  [[nodiscard]] Records records() const { return records_; }
+  [[nodiscard]] const csv::Dialect& dialect() const { return dialect_; }
+  [[nodiscard]] std::string_view text() const { return {padded_.get() + padding, static_cast<std::size_t>(size_)}; }
+
+  /// The position in the file of a byte of some cell, and back.
+  [[nodiscard]] Index position_of(const char* byte) const { return origin_ + (byte - text().data()); }
+  [[nodiscard]] const char* byte_at(Index position) const { return text().data() + (position - origin_); }
 
  private:
-  void split(std::string text, bool lacks_line_end, csv::Dialect dialect, std::size_t count);
+  static constexpr Index padding = 64;
 
+  /// Returns where the text is to be put.
+  char* resize(Index size);
+  void split(bool is_last, std::size_t count);
+  void add_record(const csv::Marks& marks, std::uint32_t begin, std::uint32_t end, Index& empty_lines);
+
+  csv::Dialect dialect_;
   Index origin_ = 0;
-  std::shared_ptr<const std::string> text_;  // the cells point into it
+  Index size_ = 0;
+  std::unique_ptr<char[]> padded_;
+  std::vector<SampledCell> cells_;
   std::vector<Record> records_;
 };
-
-/// A cell as it stands between its quotes.
-inline std::string_view spelling_of(const csv::Cell& cell) { return {cell.begin, cell.end}; }
 
 }  // namespace trommel::detail

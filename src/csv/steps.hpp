@@ -1,189 +1,175 @@
 #pragma once
 
+#include "common/byte_planes.hpp"
+#include "common/csv_convert.hpp"
+#include "common/csv_strings.hpp"
 #include "core/atomics.hpp"
 #include "csv/loaders.hpp"
 #include "cuda/csv.hpp"
 #include "scan/scan.hpp"
+#include "simd/csv.hpp"
 
 namespace trommel::detail {
 
-struct SummariseTiles {
-  csv::Text text;
-  csv::Dialect dialect;
-  Index tile_blocks;
-  csv::Block* blocks;
-  csv::Summary* summaries;
-
-  KOKKOS_FUNCTION void operator()(Index tile) const {
-    auto summary = csv::Summary::of_nothing();
-    for (Index b = tile * tile_blocks, end = min_of(b + tile_blocks, text.blocks()); b < end; ++b) {
-      const csv::Block block = csv::classify<csv::WordBytes>(text, dialect, b);
-      blocks[b] = block;
-      summary.append(block);
-    }
-    summaries[tile] = summary;
-  }
+struct GuessStrip {
+  csv::Marks marks;
+  KOKKOS_FUNCTION void operator()(Index strip) const { marks.guess_strip<BytePlanes>(strip); }
 };
 
-struct ComposeSummaries {
-  using Value = csv::Summary;
+struct ComposeMaps {
+  using Value = csv::StateMap;
   [[nodiscard]] KOKKOS_FUNCTION static Value identity() { return Value::of_nothing(); }
-  [[nodiscard]] KOKKOS_FUNCTION static Value combine(const Value& first, const Value& second) {
+  [[nodiscard]] KOKKOS_FUNCTION static Value combine(Value first, Value second) {
     return csv::Compose()(first, second);
   }
 };
 
-struct ListFields {
-  csv::FieldIndex index;
-  Index tile_blocks;
-  const csv::Block* blocks;
-  const csv::Summary* prefixes;
-
-  KOKKOS_FUNCTION void operator()(Index tile) const {
-    csv::Cursor cursor = prefixes[tile].move({});
-    for (Index b = tile * tile_blocks, end = min_of(b + tile_blocks, index.text.blocks()); b < end; ++b) {
-      cursor = index.list_block(b, blocks[b], cursor);
+struct CorrectStrip {
+  csv::Marks marks;
+  KOKKOS_FUNCTION void operator()(Index strip) const {
+    if (marks.is_misguessed(strip)) {
+      static_cast<void>(marks.mark_strip<BytePlanes, false>(strip, marks.true_entry(strip)));
     }
   }
 };
 
-/// What the records of a chunk turned out to be. It starts with every byte set.
-struct Verdicts {
-  FirstFault wrong_count;  // a position in the text
-  std::uint32_t all_are_rows;
-  std::uint32_t end;  // of the last record
+struct ListStrip {
+  csv::RecordLister lister;
+  KOKKOS_FUNCTION void operator()(Index strip) const { lister.list_strip<KokkosAtomics>(strip); }
 };
 
-struct JudgeRecords {
-  csv::FieldIndex index;
-  Index records;
-  std::uint32_t columns;
-  bool* is_row;
-  Verdicts* verdicts;
-
-  KOKKOS_FUNCTION void operator()(Index record) const {
-    if (record == 0) verdicts->end = index.start_of(records);
-    const csv::Verdict verdict = index.judge(record, columns);
-    is_row[record] = verdict == csv::Verdict::row;
-    if (verdict == csv::Verdict::row) return;
-    if (KokkosAtomics::load(&verdicts->all_are_rows) != 0) KokkosAtomics::store(&verdicts->all_are_rows, 0U);
-    if (verdict == csv::Verdict::wrong_count) verdicts->wrong_count.report<KokkosAtomics>(index.start_of(record));
-  }
-};
-
+template <class Rows>
 struct ConvertRows {
   csv::Batch batch;
-
-  KOKKOS_FUNCTION void operator()(Index row) const {
-    const Index bit = batch.first_row + row;
-    for (Index column = 0; column < batch.columns; ++column) {
-      const bool is_null = batch.convert<KokkosAtomics>(row, column, batch.index.text.data, 0);
-      if (is_null) Kokkos::atomic_and(batch.sinks[column].validity + bit / 32, ~(1U << bit % 32));
-    }
-  }
+  KOKKOS_FUNCTION void operator()(Index item) const { Rows::convert(batch, item); }
 };
 
-struct TotalStrings {
-  csv::Batch batch;
-
-  KOKKOS_FUNCTION void operator()(Index column) const {
-    if (batch.sinks[column].storage != csv::Storage::string) return;
-    const std::uint32_t* starts = batch.strings_of(column);
-    batch.findings[column].new_characters = starts[batch.rows] - starts[0];
-  }
-};
-
+template <class Copier>
 struct CopyStrings {
   csv::Batch batch;
+  KOKKOS_FUNCTION void operator()(Index item) const { Copier::copy_group(batch, item); }
+};
 
-  KOKKOS_FUNCTION void operator()(Index row) const {
-    for (Index column = 0; column < batch.columns; ++column) {
-      const csv::Sink& sink = batch.sinks[column];
-      if (sink.storage != csv::Storage::string) continue;
-      const std::uint32_t* starts = batch.strings_of(column);
-      std::uint64_t* offsets = sink.values + batch.first_row;  // the first is there already
-      const std::uint64_t offset = offsets[0] + (starts[row] - starts[0]);
-      const std::uint32_t length = starts[row + 1] - starts[row];
-      csv::copy_text(batch.index.cell(batch.record_of(row), sink.field), length, sink.characters + offset);
-      offsets[row + 1] = offset + length;
-    }
-  }
+template <class Copier>
+struct CopyLongText {
+  csv::Batch batch;
+  KOKKOS_FUNCTION void operator()(Index slot) const { Copier::copy_long_text(batch, slot); }
 };
 
 template <class Space>
 struct PortableCsv : Steps<Space> {
-  /// The blocks of text that one summary stands for.
-  static constexpr Index tile_blocks = is_host<Space> ? 64 : 2;
+  /// A host thread takes a group of rows and moves vectors; a GPU thread takes one row, and moves bytes.
+  using Rows = csv::SerialRows<is_host<Space> ? csv::group_rows : 1, KokkosAtomics>;
+  using Copier = csv::SerialCopier<is_host<Space> ? 32 : 1>;
 
-  /// A host thread's share of a chunk, and of its index, stays in that thread's cache from step to step.
-  [[nodiscard]] Index chunk_bytes() const {
-    return is_host<Space> ? Index{this->exec.concurrency()} << 19 : Index{32} << 20;
+  /// A host thread's share of a chunk stays in its cache from step to step. A GPU waits for the host between chunks,
+  /// so they are large where no upload sets the pace.
+  [[nodiscard]] Index chunk_bytes(bool is_resident) const {
+    if (is_host<Space>) return Index{this->exec.concurrency()} << 19;
+    return Index{is_resident ? 1280 : 32} << 20;
   }
 
-  /// Calls `body` with a loader that suits a file of several chunks, or of one.
+  /// Calls `body` with a loader that suits so many bytes in such chunks.
   template <class Body>
-  void with_loader(const Source& source, Index /*chunk_bytes*/, Body body) const {
+  void with_loader(const Source& source, Index /*bytes*/, Index /*chunk_bytes*/, Body body) const {
     PortableLoader<Space> loader(*this, source);
     body(loader);
   }
 
-  /// Classifies every block, and leaves in `prefixes` the summary of all before each tile, and then of the whole text.
-  void summarise_tiles(const csv::Text& text, csv::Dialect dialect, csv::Block* blocks, csv::Summary* prefixes) const {
-    const Index tiles = ceil_div(text.blocks(), tile_blocks);
-    for_each(this->exec, "trommel::summarise_tiles", tiles,
-             SummariseTiles{text, dialect, tile_blocks, blocks, prefixes});
-    ordered_scan(*this, "trommel::scan_tiles", tiles, InPlace<ComposeSummaries>{{}, prefixes}, prefixes + tiles);
+  void guess_strips(const csv::Marks& marks) const {
+    for_each(this->exec, "trommel::guess_strips", marks.strips, GuessStrip{marks});
   }
 
-  void list_fields(const csv::FieldIndex& index, const csv::Block* blocks, const csv::Summary* prefixes) const {
-    for_each(this->exec, "trommel::list_fields", ceil_div(index.text.blocks(), tile_blocks),
-             ListFields{index, tile_blocks, blocks, prefixes});
+  void scan_maps(const csv::Marks& marks) const {
+    ordered_scan(*this, "trommel::scan_maps", marks.strips, InPlace<ComposeMaps>{{}, marks.maps});
   }
 
-  void judge_records(const JudgeRecords& judge) const {
-    for_each(this->exec, "trommel::judge_records", judge.records, judge);
+  void correct_strips(const csv::Marks& marks) const {
+    for_each(this->exec, "trommel::correct_strips", marks.strips, CorrectStrip{marks});
   }
 
-  /// Stores the numbers, the nulls and the strings' lengths.
-  void convert_cells(const csv::Batch& batch) const {
-    for_each(this->exec, "trommel::convert_cells", batch.rows, ConvertRows{batch});
+  /// Leaves the totals after the last strip's.
+  void scan_counts(const csv::Marks& marks) const {
+    ordered_scan(*this, "trommel::scan_counts", marks.strips, InPlace<Sum<csv::Counts>>{{}, marks.counts},
+                 marks.counts + marks.strips);
   }
 
-  /// Turns the strings' lengths into offsets, and reports each column's total.
-  void place_strings(const csv::Batch& batch, Index string_columns) const {
-    exclusive_sum(this->call, batch.string_lengths, string_columns * batch.rows);
-    for_each(this->exec, "trommel::total_strings", batch.columns, TotalStrings{batch});
+  void list_records(const csv::RecordLister& lister) const {
+    for_each(this->exec, "trommel::list_records", lister.marks.strips, ListStrip{lister});
+  }
+
+  /// Stores the values and nulls, and where each string is.
+  void convert_rows(const csv::Batch& batch, Index /*row_bytes*/) const {
+    for_each(this->exec, "trommel::convert_rows", Rows::items(batch), ConvertRows<Rows>{batch});
+  }
+
+  /// Stores the offsets, and the text of all but long cells.
+  void copy_strings(const csv::Batch& batch) const {
+    for_each(this->exec, "trommel::copy_strings", csv::StringGroup::items(batch), CopyStrings<Copier>{batch});
+  }
+
+  void copy_long_texts(const csv::Batch& batch) const {
+    for_each(this->exec, "trommel::copy_long_texts", csv::LongText::slots_for(batch.marks.text),
+             CopyLongText<Copier>{batch});
+  }
+};
+
+template <class Space>
+struct SimdCsv : PortableCsv<Space> {
+  void guess_strips(const csv::Marks& marks) const {
+    for_each(this->exec, "trommel::guess_strips", marks.strips, [&](Index strip) { simd::guess_strip(marks, strip); });
+  }
+
+  void correct_strips(const csv::Marks& marks) const {
+    for_each(this->exec, "trommel::correct_strips", marks.strips, [&](Index strip) {
+      if (marks.is_misguessed(strip)) simd::mark_strip(marks, strip, marks.true_entry(strip));
+    });
+  }
+
+  void list_records(const csv::RecordLister& lister) const {
+    for_each(this->exec, "trommel::list_records", lister.marks.strips,
+             [&](Index strip) { simd::list_strip(lister, strip); });
+  }
+
+  void convert_rows(const csv::Batch& batch, Index /*row_bytes*/) const {
+    for_each(this->exec, "trommel::convert_rows", PortableCsv<Space>::Rows::items(batch),
+             [&](Index item) { simd::convert_rows(batch, item); });
   }
 
   void copy_strings(const csv::Batch& batch) const {
-    for_each(this->exec, "trommel::copy_strings", batch.rows, CopyStrings{batch});
+    for_each(this->exec, "trommel::copy_strings", csv::StringGroup::items(batch),
+             [&](Index item) { simd::copy_strings(batch, item); });
   }
 };
 
 template <class Space>
 struct CudaCsv : PortableCsv<Space> {
-  static constexpr Index tile_blocks = cuda::csv_tile_blocks;
-
   template <class Body>
-  void with_loader(const Source& source, Index chunk_bytes, Body body) const {
+  void with_loader(const Source& source, Index bytes, Index chunk_bytes, Body body) const {
     // Starting threads and pinning their memory takes longer than reading a small file.
     constexpr Index small_bytes = Index{8} << 20;
-    if (source.size() <= std::min(small_bytes, chunk_bytes)) {
-      return PortableCsv<Space>::with_loader(source, chunk_bytes, body);
+    if (bytes <= std::min(small_bytes, chunk_bytes)) {
+      return PortableCsv<Space>::with_loader(source, bytes, chunk_bytes, body);
     }
     CudaLoader<Space> loader(*this, source);
     body(loader);
   }
 
-  void summarise_tiles(const csv::Text& text, csv::Dialect dialect, csv::Block* blocks, csv::Summary* prefixes) const {
-    cuda::summarise_tiles(queue_of(*this), text, dialect, blocks, prefixes);
+  void guess_strips(const csv::Marks& marks) const { cuda::guess_strips(queue_of(*this), marks); }
+  void scan_maps(const csv::Marks& marks) const { cuda::scan_maps(queue_of(*this), marks); }
+  void correct_strips(const csv::Marks& marks) const { cuda::correct_strips(queue_of(*this), marks); }
+  void scan_counts(const csv::Marks& marks) const { cuda::scan_counts(queue_of(*this), marks); }
+  void list_records(const csv::RecordLister& lister) const { cuda::list_records(queue_of(*this), lister); }
+  void convert_rows(const csv::Batch& batch, Index row_bytes) const {
+    cuda::convert_rows(queue_of(*this), batch, row_bytes);
   }
-
-  void list_fields(const csv::FieldIndex& index, const csv::Block* blocks, const csv::Summary* prefixes) const {
-    cuda::list_fields(queue_of(*this), index, blocks, prefixes);
-  }
-
-  void convert_cells(const csv::Batch& batch) const { cuda::convert_cells(queue_of(*this), batch); }
+  void copy_strings(const csv::Batch& batch) const { cuda::copy_strings(queue_of(*this), batch); }
+  void copy_long_texts(const csv::Batch& batch) const { cuda::copy_long_texts(queue_of(*this), batch); }
 };
+
+template <class Algorithm>
+auto with_csv_steps(Call& call, Algorithm algorithm) {
+  return with_steps<PortableCsv, CudaCsv, SimdCsv>(call, algorithm);
+}
 
 }  // namespace trommel::detail

@@ -19,7 +19,8 @@ template <class Space>
 Backend backend_of(Path path) {
   std::string space = Space::name();
   std::ranges::transform(space, space.begin(), [](char c) { return static_cast<char>(std::tolower(c)); });
-  return {space, path == Path::tuned ? "tuned" : "portable", [path] { return Context(Space(), {.path = path}); }};
+  const std::array names{"automatic", "portable", "tuned"};
+  return {space, names.at(static_cast<int>(path)), [path] { return Context(Space(), {.path = path}); }};
 }
 
 /// Every enabled space, with every path that it has.
@@ -27,6 +28,8 @@ inline std::vector<Backend> backends() {
   auto all = []<class... Spaces>(std::type_identity<std::variant<Spaces...>>) {
     return std::vector<Backend>{backend_of<Spaces>(Path::portable)...};
   }(std::type_identity<detail::AnySpace>());
+  // Only some calls have tuned steps on the host.
+  all.insert(all.begin(), backend_of<Kokkos::DefaultHostExecutionSpace>(Path::automatic));
 #ifdef KOKKOS_ENABLE_CUDA
   all.insert(all.begin(), backend_of<Kokkos::Cuda>(Path::tuned));
 #endif

@@ -15,6 +15,7 @@ auto range(const Space& exec, Index size) {
 }
 
 template <class Space, class Functor>
+  requires Kokkos::is_execution_space_v<Space>
 void for_each(const Space& exec, const char* label, Index size, const Functor& functor) {
   if (size > 0) Kokkos::parallel_for(label, range(exec, size), functor);
 }

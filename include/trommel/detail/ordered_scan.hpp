@@ -87,7 +87,7 @@ struct InPlace : Operator {
 template <class T>
 struct Sum {
   using Value = T;
-  [[nodiscard]] KOKKOS_FUNCTION T identity() const { return 0; }
+  [[nodiscard]] KOKKOS_FUNCTION T identity() const { return {}; }
   [[nodiscard]] KOKKOS_FUNCTION T combine(T left, T right) const { return left + right; }
 };
 

@@ -1,0 +1,41 @@
+// Sums over the lanes of a warp, all of which must take part.
+#pragma once
+
+#include "cuda/runtime.cuh"
+
+namespace trommel::cuda {
+
+constexpr int warps_per_block = block_size / warp_size;
+
+__device__ inline int warp_in_block() { return static_cast<int>(threadIdx.x / warp_size); }
+
+__device__ inline Index warp_index() { return Index{blockIdx.x} * warps_per_block + warp_in_block(); }
+
+__device__ inline unsigned warp_inclusive_sum(unsigned value) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    const unsigned before = __shfl_up_sync(all_lanes, value, distance);
+    if (lane() >= distance) value += before;
+  }
+  return value;
+}
+
+__device__ inline unsigned last_lanes(unsigned value) { return __shfl_sync(all_lanes, value, warp_size - 1); }
+
+__device__ inline unsigned warp_sum(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(all_lanes, value);
+#else
+  return last_lanes(warp_inclusive_sum(value));
+#endif
+}
+
+__device__ inline unsigned warp_or(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(all_lanes, value);
+#else
+  for (int distance = 1; distance < warp_size; distance *= 2) value |= __shfl_xor_sync(all_lanes, value, distance);
+  return value;
+#endif
+}
+
+}  // namespace trommel::cuda

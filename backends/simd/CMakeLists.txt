@@ -1,0 +1,7 @@
+# An object library that does not link Kokkos: Highway's dispatch does not compile under nvcc.
+add_library(trommel_simd OBJECT csv.cpp)
+find_package(hwy 1.0 CONFIG REQUIRED GLOBAL)
+target_link_libraries(trommel_simd PRIVATE hwy::hwy trommel_internals)
+
+target_sources(trommel PRIVATE $<TARGET_OBJECTS:trommel_simd>)
+target_link_libraries(trommel PRIVATE hwy::hwy)

@@ -1,0 +1,18 @@
+// The host's inner loops of the CSV reader, compiled for each vector instruction set and chosen at run time.
+// Each call does one item of a step; the caller's threads share the items.
+#pragma once
+
+#include "common/csv_batch.hpp"
+#include "simd/built.hpp"
+
+namespace trommel::simd {
+
+void guess_strip(const csv::Marks& marks, std::uint32_t strip);
+csv::State mark_strip(const csv::Marks& marks, std::uint32_t strip, csv::State entry);
+void list_strip(const csv::RecordLister& lister, std::uint32_t strip);
+
+/// One segment of one group of rows.
+void convert_rows(const csv::Batch& batch, Index item);
+void copy_strings(const csv::Batch& batch, std::uint32_t item);
+
+}  // namespace trommel::simd
