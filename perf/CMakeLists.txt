@@ -1,8 +1,11 @@
 find_package(benchmark REQUIRED)
 
 add_executable(trommel_bench
+  support/csv_texts.cpp
   support/graphs.cpp
   support/harness.cpp
+  support/peak_memory.cpp
+  csv/read_bench.cpp
   graph/components_bench.cpp
   jobs/file_to_labels_bench.cpp
 )

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "support/backends.hpp"
+#include "support/peak_memory.hpp"
 
 namespace trommel::perf {
 namespace {
@@ -18,15 +19,27 @@ double seconds_of(const Context& context, const std::function<void()>& run) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+struct Seconds {
+  double to_run;
+  double to_free;
+};
+
 /// After one run to warm up: nine runs, or at least three if they take more than a second in all.
-double median_seconds(const Context& context, const std::function<void()>& run) {
+Seconds median_seconds(
+    const Context& context, const std::function<void()>& run, const std::function<void()>& free_result = [] {}) {
   seconds_of(context, run);
-  std::vector<double> times;
-  while (times.size() < 3 || (times.size() < 9 && std::reduce(times.begin(), times.end()) < 1)) {
-    times.push_back(seconds_of(context, run));
+  std::vector<double> runs;
+  std::vector<double> frees;
+  while (runs.size() < 3 || (runs.size() < 9 && std::reduce(runs.begin(), runs.end()) < 1)) {
+    frees.push_back(seconds_of(context, free_result));
+    runs.push_back(seconds_of(context, run));
   }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return {median(runs), median(frees)};
 }
 
 /// Bytes read plus written in a second.
@@ -36,29 +49,69 @@ double copy_bandwidth(const Context& context) {
       [&]<class Space>(const Space& exec) {
         const Kokkos::View<Index*, Space> from("from", words);
         const Kokkos::View<Index*, Space> to("to", words);
-        return 2.0 * sizeof(Index) * words / median_seconds(context, [&] { Kokkos::deep_copy(exec, to, from); });
+        const Seconds seconds = median_seconds(context, [&] { Kokkos::deep_copy(exec, to, from); });
+        return 2.0 * sizeof(Index) * words / seconds.to_run;
       },
       context.space());
+}
+
+/// What the columns need, which may be less than was allocated for them.
+Index bytes_of(const Context& context, const std::vector<Column>& columns) {
+  Index bytes = 0;
+  for (const Column& column : columns) {
+    bytes += column.size * column.width() + (column.null_count > 0 ? (column.size + 7) / 8 : 0);
+    if (column.type != Type::string) continue;
+    Index characters = 0;
+    std::visit(
+        [&]<class Space>(const Space&) {
+          const Index* end = static_cast<const Index*>(column.offsets.get()) + column.size;
+          Kokkos::deep_copy(characters, Kokkos::View<const Index, typename Space::memory_space>(end));
+        },
+        context.space());
+    bytes += characters + (column.size + 1) * Index{sizeof(Index)};
+  }
+  return bytes;
+}
+
+/// One more run, from nothing, so that scratch memory counts too.
+void count_peak_memory(benchmark::State& state, Context& context, const Trial& trial) {
+  trial.result->clear();
+  context.release_scratch();
+  const auto peak = static_cast<double>(peak_bytes(context, trial.run));
+  state.counters["peak_MB"] = peak / 1e6;
+  state.counters["peak/result"] = peak / static_cast<double>(bytes_of(context, *trial.result));
 }
 
 void measure(benchmark::State& state, const test::Backend& backend, const std::function<Trial(Context&)>& prepare) {
   Context context = backend.make_context();
   const Trial trial = prepare(context);
-  double seconds = 0;
+  Seconds seconds{};
   while (state.KeepRunning()) {
-    seconds = median_seconds(context, trial.run);
-    state.SetIterationTime(seconds);
+    seconds = median_seconds(context, trial.run, [&] {
+      if (trial.result) trial.result->clear();
+    });
+    state.SetIterationTime(seconds.to_run);
   }
   if (!trial.is_right()) {
     state.SkipWithError("the result is wrong");
     return;
   }
 
-  const double rate = static_cast<double>(trial.bytes) / seconds;
+  const double rate = static_cast<double>(trial.bytes) / seconds.to_run;
   state.counters["GB/s"] = rate / 1e9;
   state.counters["%copy"] = 100 * rate / copy_bandwidth(context);
   state.counters["scratch_MB"] = static_cast<double>(context.scratch_bytes()) / 1e6;
-  if (context.path() == Path::tuned && trial.cuda_target_ms > 0) state.counters["target_ms"] = trial.cuda_target_ms;
+  if (backend.name() == "cuda-tuned" && trial.cuda_target_ms > 0) state.counters["target_ms"] = trial.cuda_target_ms;
+  if (trial.result) {
+    state.counters["free_ms"] = seconds.to_free * 1e3;
+    count_peak_memory(state, context, trial);
+  }
+}
+
+int setting(const char* variable, int with_gpu, int without_gpu) {
+  const char* given = std::getenv(variable);
+  if (given != nullptr) return std::stoi(given);
+  return std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace> ? without_gpu : with_gpu;
 }
 
 }  // namespace
@@ -73,11 +126,9 @@ void add_benchmark(const std::string& name, const std::function<Trial(Context&)>
   }
 }
 
-int scale() {
-  const char* given = std::getenv("TROMMEL_BENCH_SCALE");
-  if (given != nullptr) return std::stoi(given);
-  return std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace> ? 20 : 24;
-}
+int scale() { return setting("TROMMEL_BENCH_SCALE", 24, 20); }
+
+Index megabytes() { return setting("TROMMEL_BENCH_MEGABYTES", 1000, 200); }
 
 std::filesystem::path data_folder() {
   const char* given = std::getenv("TROMMEL_BENCH_DATA");

@@ -12,6 +12,9 @@ struct Trial {
   std::function<bool()> is_right;  // after a run
   Index bytes;                     // the least that the call has to read and write
   double cuda_target_ms = 0;       // on an H100, at the default scale; 0 if there is none
+
+  /// Where `run` leaves the columns that it makes, if freeing them is to be timed apart.
+  std::shared_ptr<std::vector<Column>> result{};
 };
 
 /// Registers NAME/cuda-tuned, NAME/cuda-portable, NAME/openmp-portable and so on.
@@ -24,6 +27,9 @@ struct Registration {
 
 /// Graphs have 2^scale vertices: $TROMMEL_BENCH_SCALE, or else 24 with a GPU and 20 without.
 int scale();
+
+/// The size of CSV texts: $TROMMEL_BENCH_MEGABYTES, or else 1,000 with a GPU and 200 without.
+Index megabytes();
 
 /// Where generated files go, and stay: $TROMMEL_BENCH_DATA, or else the folder for temporary files.
 std::filesystem::path data_folder();
