@@ -5,11 +5,24 @@ include(Catch)
 add_executable(trommel_tests
   core/context_test.cpp
   core/table_test.cpp
+  csv/bad_records_test.cpp
+  csv/checks.cpp
+  csv/dates_test.cpp
   csv/detection_test.cpp
+  csv/edges_test.cpp
+  csv/fixed_width_test.cpp
+  csv/floats_test.cpp
+  csv/index_test.cpp
+  csv/integers_test.cpp
+  csv/large_test.cpp
   csv/loading_test.cpp
-  csv/numbers_test.cpp
+  csv/options_test.cpp
+  csv/parts_test.cpp
   csv/public_files_test.cpp
+  csv/random_text.cpp
+  csv/serial_parser.cpp
   csv/tokenizer_test.cpp
+  csv/types_test.cpp
   csv/write_test.cpp
   graph/components_test.cpp
   rows/gather_test.cpp
@@ -19,6 +32,7 @@ add_executable(trommel_tests
   support/support.cpp
 )
 target_include_directories(trommel_tests PRIVATE .)
+target_compile_definitions(trommel_tests PRIVATE CATCH_CONFIG_ENABLE_OPTIONAL_STRINGMAKER)
 target_link_libraries(trommel_tests PRIVATE trommel::trommel Catch2::Catch2 nlohmann_json::nlohmann_json)
 if(TROMMEL_BUILD_CLI)
   target_sources(trommel_tests PRIVATE cli/command_test.cpp)

@@ -3,18 +3,67 @@
 #include <catch2/catch_session.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <charconv>
+#include <chrono>
 #include <fstream>
 
 namespace trommel::test {
 namespace {
 
-std::string describe_cell(const Column& column, Index row) {
-  if (column.is_null(row)) return "~";
-  if (column.type == Type::string) return std::string(column.text(row));
-  if (column.type == Type::int64) return std::to_string(column.value<std::int64_t>(row));
-  if (column.type == Type::uint64) return std::to_string(column.value<std::uint64_t>(row));
+template <class T>
+std::string number_in(const Column& column, Index row) {
   std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), column.value<double>(row)).ptr};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), column.value<T>(row)).ptr};
+}
+
+std::string padded(Index number, std::size_t digits) {
+  const std::string text = std::to_string(number);
+  return std::string(digits - std::min(digits, text.size()), '0') + text;
+}
+
+std::string spell_date(std::chrono::days since_1970) {
+  const std::chrono::year_month_day date{std::chrono::sys_days(since_1970)};
+  return padded(static_cast<int>(date.year()), 4) + '-' + padded(static_cast<unsigned>(date.month()), 2) + '-' +
+         padded(static_cast<unsigned>(date.day()), 2);
+}
+
+std::string spell_timestamp(std::chrono::microseconds since_1970) {
+  const auto days = std::chrono::floor<std::chrono::days>(since_1970);
+  const std::chrono::hh_mm_ss<std::chrono::microseconds> time(since_1970 - days);
+  return spell_date(days) + 'T' + padded(time.hours().count(), 2) + ':' + padded(time.minutes().count(), 2) + ':' +
+         padded(time.seconds().count(), 2) + '.' + padded(time.subseconds().count(), 6);
+}
+
+std::string spell(const Column& column, Index row) {
+  switch (column.type) {
+    case Type::int8:
+      return number_in<std::int8_t>(column, row);
+    case Type::int16:
+      return number_in<std::int16_t>(column, row);
+    case Type::int32:
+      return number_in<std::int32_t>(column, row);
+    case Type::int64:
+      return number_in<std::int64_t>(column, row);
+    case Type::uint8:
+      return number_in<std::uint8_t>(column, row);
+    case Type::uint16:
+      return number_in<std::uint16_t>(column, row);
+    case Type::uint32:
+      return number_in<std::uint32_t>(column, row);
+    case Type::uint64:
+      return number_in<std::uint64_t>(column, row);
+    case Type::float32:
+      return number_in<float>(column, row);
+    case Type::float64:
+      return number_in<double>(column, row);
+    case Type::boolean:
+      return column.value<bool>(row) ? "true" : "false";
+    case Type::date:
+      return spell_date(std::chrono::days(column.value<std::int32_t>(row)));
+    case Type::timestamp:
+      return spell_timestamp(std::chrono::microseconds(column.value<std::int64_t>(row)));
+    default:
+      return std::string(column.text(row));
+  }
 }
 
 }  // namespace
@@ -85,13 +134,22 @@ CsvTable read_text(Context& context, std::string_view text, const CsvOptions& op
   return read_csv(context, Folder().write("input.csv", text), options);
 }
 
+Cells cells_of(const Column& column) {
+  Cells cells(column.size);
+  for (Index row = 0; row < column.size; ++row) {
+    if (!column.is_null(row)) cells[row] = spell(column, row);
+  }
+  return cells;
+}
+
 std::vector<std::string> describe(Context& context, const Table& table) {
   const Table copy = to_host(context, table);
   std::vector<std::string> lines(1 + copy.rows());
   for (const Column& column : copy.columns()) {
     const bool is_first = &column == &copy.columns().front();
     lines[0] += (is_first ? "" : " ") + column.name + ':' + std::string(name_of(column.type));
-    for (Index row = 0; row < copy.rows(); ++row) lines[1 + row] += (is_first ? "" : "|") + describe_cell(column, row);
+    const Cells cells = cells_of(column);
+    for (Index row = 0; row < copy.rows(); ++row) lines[1 + row] += (is_first ? "" : "|") + cells[row].value_or("~");
   }
   return lines;
 }

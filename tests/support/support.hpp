@@ -57,6 +57,11 @@ std::filesystem::path public_file(std::string_view name);
 /// Reads `text` as the file input.csv.
 CsvTable read_text(Context& context, std::string_view text, const CsvOptions& options = {});
 
+using Cells = std::vector<std::optional<std::string>>;
+
+/// A column in host memory as text: numbers in their shortest digits, dates and times as 2024-03-09T14:05:00.000000.
+Cells cells_of(const Column& column);
+
 /// A table in a form that is easy to write down: "a:int64 b:string" and then "1|x" for each row; a null is "~".
 std::vector<std::string> describe(Context& context, const Table& table);
 
