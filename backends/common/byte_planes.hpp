@@ -44,6 +44,11 @@ class BytePlanes {
     return so_far;
   }
 
+  /// False only if find_miscoded would find nothing.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION bool may_be_miscoded(std::uint32_t before) const {
+    return (planes_[7] | (before & 0x80)) != 0;
+  }
+
  private:
   /// Between words `Apart` apart, swaps the first's upper parts with the second's lower ones.
   template <int Apart, int Shift>

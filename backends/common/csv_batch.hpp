@@ -67,7 +67,7 @@ struct Batch {
   Findings* findings;
   std::uint32_t columns;
   Notation notation;
-  std::uint32_t quick_sizes;  // a bit for each size of cell that cannot be a given null
+  std::uint32_t quick_sizes;  // a bit for each size of cell that cannot be null
 
   const std::uint32_t* string_columns;
   std::uint32_t strings;
@@ -77,6 +77,22 @@ struct Batch {
   [[nodiscard]] TROMMEL_FUNCTION std::uint32_t groups() const { return (rows + group_rows - 1) / group_rows; }
   [[nodiscard]] TROMMEL_FUNCTION std::uint32_t segments() const {
     return (columns + segment_columns - 1) / segment_columns;
+  }
+
+  /// Some rows, from the first, in one segment.
+  struct Share {
+    std::uint32_t first_row;
+    std::uint32_t segment;
+  };
+
+  template <std::uint32_t Rows>
+  [[nodiscard]] TROMMEL_FUNCTION Index shares() const {
+    return ceil_div(rows, Rows) * segments();
+  }
+
+  template <std::uint32_t Rows>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Share share_of(std::uint32_t item) const {
+    return segments() == 1 ? Share{item * Rows, 0} : Share{item / segments() * Rows, item % segments()};
   }
 
   [[nodiscard]] TROMMEL_FUNCTION std::uint32_t record_of(std::uint32_t row) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/utf8.hpp"
+#include "common/words.hpp"
 
 namespace trommel::csv {
 
@@ -20,6 +21,7 @@ struct Dialect {
   bool whitespace = false;  // runs of blanks separate the fields
   bool padded = false;      // a space after a delimiter belongs to it
 
+  [[nodiscard]] TROMMEL_FUNCTION bool hides_bytes() const { return escape != absent || comment != absent; }
   [[nodiscard]] TROMMEL_FUNCTION bool is_delimiter(char byte) const {
     return whitespace ? is_blank(byte) : byte == delimiter;
   }
@@ -99,43 +101,37 @@ TROMMEL_HOT_FUNCTION Block classify(const Bytes& bytes, const Edges& edges, cons
     const std::uint64_t escapable = (block.quotes | escapes | feeds | delimiters) & edges.real;
     block.escapes = escapes & (escapable >> 1 | std::uint64_t{dialect.is_escapable(edges.after)} << 63);
   }
-  if ((bytes.at_least(0x80) | (edges.before & 0x80)) != 0) block.miscoded = find_miscoded(bytes, edges.before) & within;
+  if (bytes.may_be_miscoded(edges.before)) block.miscoded = find_miscoded(bytes, edges.before) & within;
   return block;
 }
 
-/// A copy of a block at either end of a text. What precedes the text becomes blanks, which leave the first field yet
-/// to start.
-TROMMEL_COLD_FUNCTION Edges copy_outer_block(Text text, std::uint32_t first, char* copy) {
-  for (std::uint32_t i = 0; i < block_bytes; ++i) copy[i] = first + i < text.begin ? ' ' : text[first + i];
-  const auto bit_at = [&](Index position) { return low_bits(position + 1 - first) ^ low_bits(position - first); };
-  Edges edges{0, text[first + block_bytes], bit_at(text.begin),
-              low_bits(Index{text.end} - first) & ~low_bits(Index{text.begin} - first),
-              text.is_last ? bit_at(text.end) : 0};
-  for (std::uint32_t back = 1; back <= 3 && first >= text.begin + back; ++back) {
-    edges.before |= std::uint32_t{static_cast<unsigned char>(text[first - back])} << 8 * (back - 1);
-  }
-  return edges;
+/// Whether the bytes from `first` to `end` have neighbours in the text on both sides.
+TROMMEL_FUNCTION bool is_inner(const Text& text, std::uint32_t first, std::uint32_t end) {
+  return first >= text.begin + 4 && end < text.end;
 }
 
+/// The block that starts at position `first`, which is inner.
 template <class Bytes>
-TROMMEL_COLD_FUNCTION Block classify_outer_block(Text text, Dialect dialect, std::uint32_t first) {
-  alignas(16) char copy[block_bytes];
-  const Edges edges = copy_outer_block(text, first, copy);
-  Block block = classify(Bytes(copy), edges, dialect);
-  // A supposed line end cannot be escaped.
-  if (first + block_bytes == text.end) block.escapes &= low_bits(63);
+TROMMEL_HOT_FUNCTION Block classify_inner(const Text& text, const Dialect& dialect, std::uint32_t first) {
+  const char* bytes = text.data + first;
+  return classify(Bytes(bytes), {three_before(bytes), bytes[block_bytes], 0, ~std::uint64_t{0}, 0}, dialect);
+}
+
+/// Any block. Those past the text are empty.
+template <class Bytes>
+TROMMEL_FUNCTION Block classify_any(const Text& text, const Dialect& dialect, std::uint32_t first) {
+  if (is_inner(text, first, first + block_bytes)) return classify_inner<Bytes>(text, dialect, first);
+
+  // What precedes the text becomes blanks, which leave the first field yet to start.
+  alignas(16) char copy[16 + block_bytes];
+  char* bytes = copy + 16;
+  for (int i = -4; i < block_bytes; ++i) bytes[i] = Index{first} + i < text.begin ? ' ' : text[first + i];
+  const auto below = [&](Index position) { return low_bits(position - first); };
+  const Edges edges{three_before(bytes), text[first + block_bytes], below(text.begin + 1) ^ below(text.begin),
+                    below(text.end) & ~below(text.begin), text.is_last ? below(text.end + 1) ^ below(text.end) : 0};
+  Block block = classify(Bytes(bytes), edges, dialect);
+  block.escapes &= below(Index{text.end} - 1);  // a supposed line end cannot be escaped
   return block;
-}
-
-/// The block that starts at position `first`. Blocks past the text are empty.
-template <class Bytes>
-TROMMEL_HOT_FUNCTION Block classify(const Text& text, const Dialect& dialect, std::uint32_t first) {
-  if (first < text.begin + 3 || first + block_bytes >= text.end) {
-    return classify_outer_block<Bytes>(text, dialect, first);
-  }
-  const auto* bytes = reinterpret_cast<const unsigned char*>(text.data + first);
-  const auto before = static_cast<std::uint32_t>(bytes[-1] | bytes[-2] << 8 | bytes[-3] << 16);
-  return classify(Bytes(text.data + first), {before, text.data[first + block_bytes], 0, ~std::uint64_t{0}, 0}, dialect);
 }
 
 }  // namespace trommel::csv

@@ -15,6 +15,8 @@ struct Span {
 
 /// A text, or a copy of it from position `origin` on, which is a multiple of 4.
 struct Excerpt {
+  using Word = std::uint64_t;
+
   const char* bytes;
   std::uint32_t origin = 0;
 

@@ -7,43 +7,36 @@
 
 namespace trommel::csv {
 
-class RowCursor {
- public:
-  RowCursor() = default;
+struct RowCursor {
+  static constexpr std::uint32_t nowhere = ~0U;  // in an empty line, all of whose fields are empty
+
+  std::uint32_t at;  // the next field's start
 
   template <class Atomics>
   TROMMEL_HOT_FUNCTION static RowCursor of(const Batch& batch, std::uint32_t row) {
     const std::uint32_t record = batch.record_of(row);
     const bool is_empty = batch.verdicts != nullptr && Atomics::load(batch.verdicts + record) == Verdict::empty_line;
-    return RowCursor(is_empty ? nowhere : batch.record_starts[record]);
+    return {is_empty ? nowhere : batch.record_starts[record]};
   }
 
   /// The next field, after passing over `skipped`. `ends` are the words of the marks' field ends.
   TROMMEL_HOT_FUNCTION Span next(const Marks& marks, const std::uint64_t* ends, std::uint32_t skipped) {
-    if (at_ == nowhere) return {0, 0};
-    const std::uint32_t begin = skipped == 0 ? at_ : find(marks, at_, skipped - 1) + 1;
+    if (at == nowhere) return {0, 0};
+    const std::uint32_t begin = skipped == 0 ? at : marks.field_ends().find(at, skipped - 1) + 1;
     const std::uint64_t near = load_bits(ends, begin);
-    const std::uint32_t end = __builtin_expect(near != 0, 1) ? begin + trailing_zeros(near) : find(marks, begin, 0);
-    at_ = end + 1;
+    const std::uint32_t end =
+        __builtin_expect(near != 0, 1) ? begin + trailing_zeros(near) : marks.field_ends().find(begin, 0);
+    at = end + 1;
     return {begin, end};
   }
-
- private:
-  static constexpr std::uint32_t nowhere = ~0U;  // an empty line, all of whose fields are empty
-
-  TROMMEL_FUNCTION explicit RowCursor(std::uint32_t at) : at_(at) {}
-
-  TROMMEL_HOT_FUNCTION static std::uint32_t find(const Marks& marks, std::uint32_t from, std::uint32_t skipped) {
-    return marks.field_ends().find(from, skipped);
-  }
-
-  std::uint32_t at_;
 };
 
 /// What some cells of one column and group add up to.
 struct Tally {
   Kinds kinds;
   std::uint32_t characters;
+
+  TROMMEL_FUNCTION Tally operator+(Tally other) const { return {kinds | other.kinds, characters + other.characters}; }
 };
 
 template <class Atomics>
@@ -81,6 +74,7 @@ TROMMEL_COLD_FUNCTION bool is_given_null(const Batch& batch, Span cell) {
 template <Storage Stored, class Atomics>
 class CellConverter {
  public:
+  static constexpr Storage storage = Stored;
   static constexpr bool has_characters = Stored == Storage::string;
 
   TROMMEL_HOT_FUNCTION CellConverter(const Batch& batch, std::uint32_t column, Excerpt text)
@@ -88,22 +82,25 @@ class CellConverter {
         sink_(batch.sinks[column]),
         text_(text),
         field_ends_(batch.marks.field_end_words),
-        powers_(batch.notation.powers),
+        notation_(batch.notation),
         values_(sink_.values + batch.first_row * sink_.width),
         column_(column),
         skipped_(sink_.field - (column % segment_columns == 0 ? 0 : batch.sinks[column - 1].field + 1)),
         quick_begin_(batch.marks.text.begin + quick_bytes_before),
         quick_range_(max_of(batch.marks.text.end, quick_begin_ + quick_bytes_after) - quick_bytes_after - quick_begin_),
         quick_sizes_(batch.quick_sizes),
-        quote_(batch.marks.dialect.quote),
-        decimal_(batch.notation.marks.decimal) {
+        quote_(static_cast<unsigned char>(batch.marks.dialect.quote)),
+        has_given_nulls_(batch.notation.nulls != nullptr) {
     if (Stored == Storage::string && sink_.typing == Typing::open && !is_surely_text(sink_.known)) {
       classifies_ = !is_surely_text(Atomics::load(&batch.findings[column].kinds));
     }
   }
 
-  TROMMEL_HOT_FUNCTION Tally operator()(std::uint32_t row, RowCursor& cursor) const {
-    const Span field = cursor.next(batch_.marks, field_ends_, skipped_);
+  TROMMEL_HOT_FUNCTION Span next_field(RowCursor& cursor) const {
+    return cursor.next(batch_.marks, field_ends_, skipped_);
+  }
+
+  TROMMEL_HOT_FUNCTION Tally operator()(std::uint32_t row, Span field) const {
     if constexpr (Stored == Storage::string) {
       return place_string(row, field);
     } else if constexpr (Stored == Storage::fixed_string) {
@@ -134,10 +131,50 @@ class CellConverter {
     }
   }
 
+  // The rest serves a back end that takes the usual cells a vector at a time, and only the others one by one.
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION bool follows_last_field() const { return skipped_ == 0; }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t width() const { return sink_.width; }
+
+  /// Then a field that cannot be wrapped is its own text, and says nothing of its column.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION bool takes_bare_text() const {
+    return !classifies_ && !has_given_nulls_ && !batch_.has_dropped_bytes;
+  }
+
+  /// In quotes or blanks, by its first byte.
+  template <class Narrow>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION auto may_be_wrapped(const Narrow& first) const {
+    return first == quote_ || first < ' ' + 1U;
+  }
+
+  template <class Narrow>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION auto may_read_around(const Narrow& begin) const {
+    return begin - quick_begin_ < quick_range_;
+  }
+
+  template <class Narrow>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION auto suits_short_cuts(const Narrow& begin, const Narrow& end) const {
+    return end - begin < 32U && (Narrow(quick_sizes_) >> (end - begin) & 1) != 0U && may_read_around(begin);
+  }
+
+  /// Gives no kinds for a value that has to be reported.
+  template <class Text, class Narrow, class Word>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION auto read_quickly(const Text& text, const Narrow& begin, const Narrow& end,
+                                                       const Word& head) const {
+    auto value = QuickCell<Text>(text, begin, end, head).template read<Stored>(sink_.target, notation_);
+    value.kinds = select((value.kinds & sink_.strange) == 0U, value.kinds, 0U);
+    return value;
+  }
+
+  /// Where a row's value goes. For a string, that is the offset of its end.
+  template <class Word>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Word* slot(std::uint32_t row) const {
+    return reinterpret_cast<Word*>(values_) + row + (has_characters ? 1 : 0);
+  }
+
  private:
-  [[nodiscard]] TROMMEL_HOT_FUNCTION bool may_be_wrapped(Span field) const {
-    const char first = text_[field.begin];
-    return first == quote_ || static_cast<unsigned char>(first) <= ' ';
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t first_of(Span field) const {
+    return static_cast<unsigned char>(text_[field.begin]);
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Cell open(Span field) const {
@@ -147,59 +184,49 @@ class CellConverter {
   [[nodiscard]] TROMMEL_HOT_FUNCTION Value read(std::uint32_t row, Span field) const {
     if (field.size() == 0) return {kind::null, 0};
     Span cell = field;
-    if (__builtin_expect(may_be_wrapped(field), 0)) {
+    if (__builtin_expect(may_be_wrapped(first_of(field)), 0)) {
       cell = trim(text_, open(field));
       if (cell.size() == 0) return {kind::null, 0};
     }
-    if (__builtin_expect(
-            cell.size() < 32 && (quick_sizes_ >> cell.size() & 1) != 0 && cell.begin - quick_begin_ < quick_range_,
-            1)) {
-      const Value value = read_quickly(cell);
-      if (__builtin_expect(value.kinds != 0 && !has(value.kinds, sink_.strange), 1)) return value;
+    if (__builtin_expect(suits_short_cuts(cell.begin, cell.end), 1)) {
+      const auto [kinds, bits] = read_quickly(text_, cell.begin, cell.end, text_.word(cell.begin));
+      if (__builtin_expect(kinds != 0, 1)) return {kinds, bits};
     }
     return read_carefully<Atomics>(batch_, column_, row, field);
-  }
-
-  [[nodiscard]] TROMMEL_HOT_FUNCTION Value read_quickly(Span cell) const {
-    if constexpr (Stored == Storage::integer) return quick_integer(text_, cell, sink_.target);
-    if constexpr (Stored == Storage::float64) return quick_float<double>(text_, cell, decimal_, powers_);
-    if constexpr (Stored == Storage::float32) return quick_float<float>(text_, cell, decimal_, powers_);
-    if constexpr (Stored == Storage::boolean) return quick_boolean(text_, cell);
-    if (batch_.notation.date_format != nullptr) return not_quick;
-    return Stored == Storage::date ? quick_date(text_, cell) : quick_timestamp(text_, cell, powers_);
-  }
-
-  template <class Word>
-  TROMMEL_HOT_FUNCTION void store_as(Index row, std::uint64_t bits) const {
-    reinterpret_cast<Word*>(values_)[row] = static_cast<Word>(bits);
   }
 
   TROMMEL_HOT_FUNCTION void store(std::uint32_t row, std::uint64_t bits) const {
     constexpr bool varies = Stored == Storage::integer;
     if (Stored == Storage::float64 || Stored == Storage::timestamp || (varies && sink_.width == 8)) {
-      store_as<std::uint64_t>(row, bits);
+      *slot<std::uint64_t>(row) = bits;
     } else if (Stored == Storage::float32 || Stored == Storage::date || (varies && sink_.width == 4)) {
-      store_as<std::uint32_t>(row, bits);
+      *slot<std::uint32_t>(row) = bits;
     } else if (varies && sink_.width == 2) {
-      store_as<std::uint16_t>(row, bits);
+      *slot<std::uint16_t>(row) = bits;
     } else {
-      store_as<std::uint8_t>(row, bits);
+      *slot<std::uint8_t>(row) = bits;
     }
   }
 
   /// A null is bare and empty.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Cell open_text(Span field) const {
     Cell cell{field, false};
-    if (field.size() != 0 && may_be_wrapped(field)) cell = open(field);
-    if (batch_.notation.nulls != nullptr && !cell.quoted && is_given_null(batch_, cell)) cell.end = cell.begin;
+    if (field.size() != 0 && may_be_wrapped(first_of(field))) cell = open(field);
+    if (has_given_nulls_ && !cell.quoted && is_given_null(batch_, cell)) cell.end = cell.begin;
     return cell;
   }
 
   /// Until the text is copied, the offset that will be its end holds where it is.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Tally place_string(std::uint32_t row, Span field) const {
-    const Cell cell = open_text(field);
-    store_as<std::uint64_t>(Index{row} + 1, std::uint64_t{cell.end} << 32 | cell.begin);
-    if (cell.is_bare_empty()) return {kind::null, 0};
+    Span cell{field.begin, field.end};
+    bool is_null = false;
+    if (field.size() == 0 || may_be_wrapped(first_of(field)) || has_given_nulls_) {
+      const Cell opened = open_text(field);
+      cell = {opened.begin, opened.end};
+      is_null = opened.is_bare_empty();
+    }
+    *slot<std::uint64_t>(row) = std::uint64_t{cell.end} << 32 | cell.begin;
+    if (is_null) return {kind::null, 0};
     const Kinds kinds = classifies_ ? read_carefully<Atomics>(batch_, column_, row, field).kinds & ~kind::null : 0;
     return {kinds | (cell.size() >= LongText::piece_bytes ? kind::long_text : 0), batch_.length_of(cell)};
   }
@@ -237,15 +264,15 @@ class CellConverter {
   Sink sink_;
   Excerpt text_;
   const std::uint64_t* field_ends_;
-  const PowerOfFive* powers_;
+  Notation notation_;
   char* values_;
   std::uint32_t column_;
   std::uint32_t skipped_;
   std::uint32_t quick_begin_;
   std::uint32_t quick_range_;
   std::uint32_t quick_sizes_;
-  char quote_;
-  char decimal_;
+  std::uint32_t quote_;
+  bool has_given_nulls_;
   bool classifies_ = false;
 };
 
@@ -289,20 +316,20 @@ class SerialRows {
  public:
   /// Converts item `item` of `items(batch)`.
   TROMMEL_HOT_FUNCTION static void convert(const Batch& batch, Index item) {
-    const std::uint32_t segments = batch.segments();
-    SerialRows rows(batch, static_cast<std::uint32_t>(segments == 1 ? item : item / segments) * Most);
-    for_each_column<Atomics>(batch, segments == 1 ? 0 : item % segments, {batch.marks.text.data}, rows);
+    const auto [first, segment] = batch.share_of<Most>(item);
+    SerialRows rows(batch, first);
+    for_each_column<Atomics>(batch, segment, {batch.marks.text.data}, rows);
   }
 
-  TROMMEL_FUNCTION static Index items(const Batch& batch) { return ceil_div(batch.rows, Most) * batch.segments(); }
+  TROMMEL_FUNCTION static Index items(const Batch& batch) { return batch.shares<Most>(); }
 
   template <class Converter>
   TROMMEL_HOT_FUNCTION void operator()(const Converter& converter) {
     Tally total{};
     std::uint32_t nulls = 0;
     for (std::uint32_t i = 0; i < count_; ++i) {
-      const Tally tally = converter(first_ + i, cursors_[i]);
-      total = {total.kinds | tally.kinds, total.characters + tally.characters};
+      const Tally tally = converter(first_ + i, converter.next_field(cursors_[i]));
+      total = total + tally;
       nulls |= (tally.kinds & kind::null) << i;
     }
     if (converter.has_news(total.kinds)) converter.commit(first_, total, nulls);

@@ -1,193 +1,282 @@
-// Short cuts for the usual spellings, a word at a time and with few branches. Each gives what csv_value.hpp would, or
-// no kinds at all, and then leaves the cell to it.
+// Short cuts for the usual spellings, a word at a time, for one cell or a vector of them (see lanes.hpp). Each gives
+// what csv_value.hpp would, or no kinds at all, and then leaves the cell to it.
 #pragma once
 
 #include "common/csv_value.hpp"
 
 namespace trommel::csv {
 
-/// These take cells of 1 to 31 bytes, and read around them.
+/// The short cuts take cells of 1 to 31 bytes, and read around them.
 constexpr std::uint32_t quick_bytes_before = 24;
 constexpr std::uint32_t quick_bytes_after = 48;  // from a cell's first
 
-constexpr Value not_quick{0, 0};
-
-/// Up to eight bytes, each less '0'.
+/// Eight bytes, each less '0'.
+template <class Word>
 struct DigitWord {
-  std::uint64_t digits;
+  using Narrow = NarrowOf<Word>;
 
-  TROMMEL_HOT_FUNCTION static DigitWord at(Excerpt text, std::uint32_t position) {
-    return {text.word(position) ^ '0' * each_byte};
+  Word digits;
+
+  TROMMEL_HOT_FUNCTION static DigitWord of(const Word& bytes) { return {bytes ^ '0' * each_byte}; }
+
+  /// The last `count`, from 0 to 8, with zeros before them.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION DigitWord last(const Narrow& count) const {
+    return {digits & ~(Word(~std::uint64_t{0}) >> (count << 2) >> (count << 2))};
   }
 
-  /// The last `count`, from 1 to 8, with zeros before them.
-  [[nodiscard]] TROMMEL_HOT_FUNCTION DigitWord last(std::uint32_t count) const {
-    return {digits & ~std::uint64_t{0} << (0 - 8 * count) % 64};
-  }
-  [[nodiscard]] TROMMEL_HOT_FUNCTION DigitWord first(std::uint32_t count) const {
-    return {digits << (0 - 8 * count) % 64};
+  /// The first `count`, from 1 to 8, moved to the end.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION DigitWord first(const Narrow& count) const {
+    return {digits << ((Narrow(0) - (count << 3)) & 63)};
   }
 
   /// The top bit of the first byte that is no digit, and perhaps of later ones.
-  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint64_t others() const {
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Word others() const {
     return ((digits + 0x76 * each_byte) | digits) & 0x80 * each_byte;
   }
-  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t leading_digits() const {
-    return others() == 0 ? 8 : trailing_zeros(others()) / 8;
-  }
-  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t value() const { return eight_digits(digits); }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Narrow value() const { return eight_digits(digits); }
 
-  /// Of the two digits from byte `at`.
-  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t pair(int at) const {
-    return (digits * 10 + (digits >> 8)) >> 8 * at & 0xff;
+  /// The character at a place, modulo 8.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Narrow character(const Narrow& at) const {
+    return (Narrow(digits >> ((at << 3) & 63)) & 0xff) ^ '0';
+  }
+
+  /// The value of the two digits from byte `at`.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Narrow pair(int at) const {
+    return Narrow(((digits << 3) + (digits << 1) + (digits >> 8)) >> 8 * at) & 0xff;
   }
 };
 
-/// Reads the `count` bytes before `end`, from 1 to 20. Fails unless they are digits, and below 10^19.
-TROMMEL_HOT_FUNCTION bool read_digits(Excerpt text, std::uint32_t end, std::uint32_t count, std::uint64_t& value) {
-  const DigitWord low = DigitWord::at(text, end - 8);
-  if (count <= 8) {
-    value = low.last(count).value();
-    return low.last(count).others() == 0;
+/// `Text` is an Excerpt, or its like for vectors.
+template <class Text>
+class QuickCell {
+ public:
+  using Word = typename Text::Word;
+  using Narrow = NarrowOf<Word>;
+  using Flag = FlagOf<Word>;
+
+  struct Read {
+    Narrow kinds;
+    Word bits;
+  };
+
+  /// `head` is the word at `begin`.
+  TROMMEL_HOT_FUNCTION QuickCell(const Text& text, const Narrow& begin, const Narrow& end, const Word& head)
+      : text_(text), begin_(begin), end_(end), size_(end - begin), head_(head) {}
+
+  template <Storage Stored>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read read(const Target& target, const Notation& notation) const {
+    if constexpr (Stored == Storage::integer) return integer(target);
+    if constexpr (Stored == Storage::float64) return real<double>(notation);
+    if constexpr (Stored == Storage::float32) return real<float>(notation);
+    if constexpr (Stored == Storage::boolean) return boolean();
+    if (notation.date_format != nullptr) return {0, 0};
+    return Stored == Storage::date ? date() : timestamp();
   }
-  // Without a branch at 16, which the fractions of doubles straddle at random.
-  const DigitWord middle = DigitWord::at(text, end - 16).last(min_of(count - 8, 8U));
-  const DigitWord high{DigitWord::at(text, end - 24).digits & ~(~std::uint64_t{0} >> 8 * (max_of(count, 16U) - 16))};
-  const std::uint64_t top = high.value();
-  value = (top * 100000000 + middle.value()) * 100000000 + low.value();
-  return (low.others() | middle.others() | high.others()) == 0 && top < 1000;
-}
 
-/// `count` is at most 19.
-TROMMEL_HOT_FUNCTION std::uint64_t power_of_ten(std::uint32_t count, const PowerOfFive* powers) {
-  return powers[static_cast<int>(count) - least_power].high >> (63 - log2_of_power_of_ten(static_cast<int>(count)));
-}
+ private:
+  using Digits = DigitWord<Word>;
 
-TROMMEL_HOT_FUNCTION Value quick_integer(Excerpt text, Span cell, const Target& target) {
-  const bool minus = text[cell.begin] == '-';
-  const std::uint32_t begin = cell.begin + (minus ? 1 : 0);
-  const std::uint32_t count = cell.end - begin;
-  std::uint64_t magnitude = 0;
-  if (count - 1 >= 19 || !read_digits(text, cell.end, count, magnitude)) return not_quick;
-  const bool is_padded = (int{text[begin] == '0'} & int{count > 1}) != 0;
-  const std::uint64_t most = minus ? 0 - static_cast<std::uint64_t>(target.least) : target.greatest;
-  if (is_padded || magnitude > most) return not_quick;
-  return {Numeral::integer_kinds(magnitude, minus), minus ? 0 - magnitude : magnitude};
-}
+  struct Number {
+    Flag is_read;
+    Word value;
+  };
 
-/// Takes an exponent of up to three digits off the end of a number that has a letter there, which is left in lower
-/// case.
-TROMMEL_HOT_FUNCTION bool take_exponent(Excerpt text, Span& number, int& exponent, char& letter) {
-  const DigitWord tail = DigitWord::at(text, number.end - 8);
-  const std::uint64_t letters = tail.last(min_of(number.size(), 5U)).digits & 0x40 * each_byte;
-  if (letters == 0) return true;
-  const std::uint32_t after = leading_zeros(letters) / 8;
-  number.end -= after + 1;
-  letter = static_cast<char>(text[number.end] | 0x20);
-  const char sign = text[number.end + 1];
-  const std::uint32_t count = after - (sign == '-' || sign == '+' ? 1 : 0);
-  if (count - 1 >= 3) return false;
-  const auto value = static_cast<int>(tail.last(count).value());
-  exponent = sign == '-' ? -value : value;
-  return tail.last(count).others() == 0 && value <= 300;
-}
+  /// Digits with perhaps a decimal mark among them, and perhaps an exponent after them.
+  struct Parts {
+    Flag is_read;
+    Word digits;
+    Narrow whole_count;
+    Narrow fraction_count;
+    Flag has_exponent;
+    Narrow power;  // the exponent's place in the table
+  };
 
-/// Reads up to 15 digits from the start of a number, and returns how many.
-TROMMEL_HOT_FUNCTION std::uint32_t read_whole(Excerpt text, Span number, std::uint64_t& value,
-                                              const PowerOfFive* powers) {
-  const DigitWord head = DigitWord::at(text, number.begin);
-  const std::uint32_t count = min_of(head.leading_digits(), number.size());
-  value = head.first(count).value();
-  if (count < 8) return count;
-  const DigitWord next = DigitWord::at(text, number.begin + 8);
-  const std::uint32_t more = min_of(next.leading_digits(), min_of(number.size() - 8, 7U));
-  if (more > 0) value = value * power_of_ten(more, powers) + next.first(more).value();
-  return count + more;
-}
+  TROMMEL_HOT_FUNCTION static Read verdict(const Flag& is_read, Narrow kinds, const Word& bits) {
+    return {select(is_read, kinds, 0U), bits};
+  }
 
-template <class Float>
-TROMMEL_HOT_FUNCTION Value quick_float(Excerpt text, Span cell, char decimal_mark, const PowerOfFive* powers) {
-  const bool minus = text[cell.begin] == '-';
-  Span number{cell.begin + (minus ? 1 : 0), cell.end};
-  int exponent = 0;
-  char letter = '\0';
-  if (number.size() == 0 || !take_exponent(text, number, exponent, letter)) return not_quick;
-  std::uint64_t digits = 0;
-  const std::uint32_t whole_digits = read_whole(text, number, digits, powers);
-  const char first = text[number.begin];
-  if (whole_digits == 0 || (int{first == '0'} & int{whole_digits > 1}) != 0) return not_quick;
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Digits digits_at(const Narrow& position) const {
+    return Digits::of(text_.word(position));
+  }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Flag is_minus() const { return (Narrow(head_) & 0xff) == '-'; }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Narrow sign_size() const { return one_if(is_minus()); }
 
-  Kinds kinds = kind::fraction;
-  if (whole_digits < number.size()) {
-    const std::uint32_t fraction_digits = number.size() - whole_digits - 1;
-    const std::uint32_t most = first == '0' ? 20 : 19 - whole_digits;
-    std::uint64_t fraction = 0;
-    if (text[number.begin + whole_digits] != decimal_mark || fraction_digits - 1 >= most ||
-        !read_digits(text, number.end, fraction_digits, fraction) || (letter != '\0' && (letter | 1) != 'e')) {
-      return not_quick;
+  /// All of the first word that follows any sign.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Digits unsigned_head() const {
+    return Digits::of(select(is_minus(), head_ >> 8, head_));
+  }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Flag starts_with_zero() const {
+    return (Narrow(unsigned_head().digits) & 0xff) == 0U;
+  }
+
+  /// The `count` bytes before `end`, up to 20. They have to be digits, and below 10^19.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Number digits_before(const Narrow& end, const Narrow& count) const {
+    const Narrow low_count = at_most(count, 8U);
+    const Digits low = digits_at(end - 8).last(low_count);
+    if (!any(count > 8U)) return {low.others() == 0U, low.value()};
+    const Narrow middle_count = at_most(count - low_count, 8U);
+    const Digits middle = digits_at(end - 16).last(middle_count);
+    const Word value = times(middle.value(), 100000000) + low.value();
+    const Word others = low.others() | middle.others();
+    if (!any(count > 16U)) return {others == 0U, value};
+    const Digits high = digits_at(end - 24).last(at_most(count - low_count - middle_count, 8U));
+    return {(others | high.others()) == 0U && high.value() < 1000U, Word(high.value()) * 10000000000000000U + value};
+  }
+
+  TROMMEL_HOT_FUNCTION static Word power_of_ten(const Narrow& count, const PowerOfFive* powers) {
+    const Narrow place = at_most(count, 19U) + place_of_one;
+    return look_up(&powers->high, place << 1) >> (Narrow(63 + log2_offset) - offset_log2_of_power(place));
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read integer(const Target& target) const {
+    const Narrow count = size_ - sign_size();
+    const Digits short_digits = unsigned_head().first(count);
+    const Number number =
+        any(size_ > 8U) ? digits_before(end_, count) : Number{short_digits.others() == 0U, short_digits.value()};
+    const Word most = select(is_minus(), 0 - static_cast<std::uint64_t>(target.least), target.greatest);
+    const Flag is_read =
+        number.is_read && count - 1 < 19U && !(starts_with_zero() && count > 1U) && !(number.value > most);
+    return verdict(is_read, integer_kinds(number.value, is_minus()),
+                   select(is_minus(), Word(0) - number.value, number.value));
+  }
+
+  /// Of a number that fits one word, and has no exponent.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Parts short_parts(char mark) const {
+    const Digits all = unsigned_head();
+    const Narrow size = size_ - sign_size();
+    const Narrow whole_count = at_most(trailing_zero_bytes(all.others()), size);
+    const Flag has_mark = whole_count < size;
+    const Word after_whole = Word(~std::uint64_t{0}) << ((whole_count << 3) & 63);
+    const Narrow count = size - one_if(has_mark);
+    const Digits joined =
+        Digits{select(has_mark, (all.digits & ~after_whole) | (all.digits >> 8 & after_whole), all.digits)}.first(
+            count);
+    const Flag is_marked_well = all.character(whole_count) == static_cast<std::uint32_t>(mark) && count > whole_count;
+    return {joined.others() == 0U && (!has_mark || is_marked_well),
+            joined.value(),
+            whole_count,
+            count - whole_count,
+            Flag(false),
+            place_of_one};
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Parts long_parts(char mark, const PowerOfFive* powers) const {
+    Parts parts{Flag(true), 0, 0, 0, Flag(false), place_of_one};
+    const Narrow begin = begin_ + sign_size();
+    Narrow end = end_;
+    Flag needs_mark(false);
+    const Digits tail = digits_at(end_ - 8);
+    // Of the characters of a number, only letters have this bit.
+    const Word letters = tail.last(at_most(size_, 5U)).digits & 0x40 * each_byte;
+    if (any(letters != 0U)) {
+      const Narrow at = trailing_zero_bytes(letters);
+      const Narrow sign = tail.character(at + 1);
+      const Narrow count = Narrow(7) - at - one_if(sign == '-' || sign == '+');
+      const Digits exponent = tail.last(count & 7);
+      parts.has_exponent = letters != 0U;
+      parts.is_read = !parts.has_exponent || ((tail.character(at) | 0x21) == 'e' && count - 1 < 3U &&
+                                              exponent.others() == 0U && exponent.value() < 301U);
+      const Narrow shift = select(parts.has_exponent && parts.is_read, exponent.value(), 0U);
+      parts.power = select(sign == '-', Narrow(place_of_one) - shift, shift + place_of_one);
+      needs_mark = parts.has_exponent && (tail.character(at) & 1) == 0U;  // Fortran's D
+      end = end_ + at - 8;
     }
-    digits = digits * power_of_ten(min_of(fraction_digits, 19U), powers) + fraction;
-    exponent -= static_cast<int>(fraction_digits);
-    if (looks_grouped(first, whole_digits, fraction_digits) && letter == '\0') kinds = kind::maybe_thousands;
-  } else if (letter == '\0') {
-    kinds = kind::integer | (minus && digits != 0 ? kind::negative : 0);
-  } else if (letter != 'e') {
-    return not_quick;
+
+    const Narrow size = end - begin;
+    Digits whole = digits_at(begin);
+    parts.whole_count = at_most(trailing_zero_bytes(whole.others()), size);
+    parts.digits = whole.first(parts.whole_count).value();
+    if (const Flag goes_on = parts.whole_count == 8U; any(goes_on)) {
+      whole.digits = select(goes_on, digits_at(begin + 8).digits, whole.digits);
+      const Narrow more = select(goes_on, at_most(trailing_zero_bytes(whole.others()), at_most(size - 8, 7U)), 0U);
+      parts.digits = parts.digits * power_of_ten(more, powers) + select(more == 0U, 0U, whole.first(more).value());
+      parts.whole_count = parts.whole_count + more;
+    }
+
+    const Flag has_mark = parts.whole_count < size;
+    parts.fraction_count = size - parts.whole_count - one_if(has_mark);
+    const Number fraction = digits_before(end, parts.fraction_count);
+    parts.digits = parts.digits * power_of_ten(parts.fraction_count, powers) + fraction.value;
+    const Narrow most = select(starts_with_zero(), 20U, Narrow(19) - parts.whole_count);
+    const Flag is_marked_well =
+        whole.character(parts.whole_count) == static_cast<std::uint32_t>(mark) && parts.fraction_count - 1 < most;
+    parts.is_read = parts.is_read && fraction.is_read && ((has_mark && is_marked_well) || (!has_mark && !needs_mark));
+    return parts;
   }
 
-  // Zero goes through the same steps as one, since it is too common to branch on.
-  const Rounded rounded = round_product<Float>(max_of<std::uint64_t>(digits, 1), exponent, powers);
-  if (!rounded.is_sure) return not_quick;
-  return {kinds, std::uint64_t{minus} << Binary<Float>::sign_bit | (digits != 0 ? rounded.bits : 0)};
-}
+  template <class Float>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read real(const Notation& notation) const {
+    const Flag is_long = size_ > 8U || (Digits::of(head_).first(size_).digits & 0x40 * each_byte) != 0U;
+    const Parts parts =
+        any(is_long) ? long_parts(notation.marks.decimal, notation.powers) : short_parts(notation.marks.decimal);
+    const Flag is_read = parts.is_read && parts.whole_count != 0U && !(starts_with_zero() && parts.whole_count > 1U);
+    const Flag is_zero = parts.digits == 0U;
+    const Narrow power = select(is_read, parts.power - parts.fraction_count, place_of_one);
+    const auto rounded = round_product<Float>(select(is_zero, Word(1), parts.digits), power, notation.powers);
 
-TROMMEL_HOT_FUNCTION Value quick_boolean(Excerpt text, Span cell) {
-  if (cell.size() - 4 > 1) return not_quick;
-  const std::uint64_t word = (text.word(cell.begin) | 0x20 * each_byte) << (64 - 8 * cell.size());
-  constexpr std::uint64_t true_word = 0x6575727400000000;
-  constexpr std::uint64_t false_word = 0x65736c6166000000;
-  return {word == true_word || word == false_word ? kind::boolean : 0, std::uint64_t{word == true_word}};
-}
-
-/// Reads YYYY-MM-DD, other than a leap day.
-TROMMEL_HOT_FUNCTION bool read_iso_date(Excerpt text, std::uint32_t begin, int& days) {
-  constexpr std::uint64_t dashes = 0xff0000ff00000000;
-  const DigitWord head{DigitWord::at(text, begin).digits ^ (('-' ^ '0') * each_byte & dashes)};
-  const DigitWord tail = DigitWord::at(text, begin + 2).last(2);
-  const unsigned month = head.pair(5);
-  const unsigned day = tail.pair(6);
-  days = days_since_1970(head.pair(0) * 100 + head.pair(2), month, day);
-  return ((head.digits & dashes) | head.others() | tail.others()) == 0 && month - 1 < 12 &&
-         day - 1 < days_in_month(month);
-}
-
-TROMMEL_HOT_FUNCTION Value quick_date(Excerpt text, Span cell) {
-  int days = 0;
-  if (cell.size() != 10 || !read_iso_date(text, cell.begin, days)) return not_quick;
-  return {kind::date, static_cast<std::uint64_t>(days)};
-}
-
-/// YYYY-MM-DD hh:mm:ss, perhaps with a T, a fraction and a Z.
-TROMMEL_HOT_FUNCTION Value quick_timestamp(Excerpt text, Span cell, const PowerOfFive* powers) {
-  const bool is_zoned = text[cell.end - 1] == 'Z';
-  const std::uint32_t size = cell.size() - (is_zoned ? 1 : 0);
-  constexpr std::uint64_t colons = 0x0000ff0000ff0000;
-  const DigitWord time{DigitWord::at(text, cell.begin + 11).digits ^ ((':' ^ '0') * each_byte & colons)};
-  const char between = text[cell.begin + 10];
-  int days = 0;
-  if (size < 19 || !read_iso_date(text, cell.begin, days) || (between != 'T' && between != ' ') ||
-      ((time.digits & colons) | time.others()) != 0 || time.pair(0) > 23 || time.pair(3) > 59 || time.pair(6) > 59) {
-    return not_quick;
+    const Narrow as_integer = select(is_minus() && !is_zero, kind::integer | kind::negative, kind::integer);
+    const Narrow as_fraction = select(looks_grouped(starts_with_zero(), parts.whole_count, parts.fraction_count),
+                                      kind::maybe_thousands, kind::fraction);
+    const Narrow kinds =
+        select(parts.has_exponent, kind::fraction, select(parts.fraction_count == 0U, as_integer, as_fraction));
+    return verdict(is_read && rounded.is_sure, kinds,
+                   Word(sign_size()) << Binary<Float>::sign_bit | select(is_zero, Word(0), rounded.bits));
   }
-  Index microseconds =
-      days * microseconds_per_day + Index{(time.pair(0) * 60 + time.pair(3)) * 60 + time.pair(6)} * 1000000;
-  if (size > 19) {
-    const std::uint32_t count = size - 20;
-    const DigitWord fraction = DigitWord::at(text, cell.begin + size - 8).last(count);
-    if (count - 1 >= 6 || text[cell.begin + 19] != '.' || fraction.others() != 0) return not_quick;
-    microseconds += static_cast<Index>(fraction.value() * power_of_ten(6 - count, powers));
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read boolean() const {
+    constexpr std::uint64_t true_word = 0x65757274;
+    constexpr std::uint64_t false_word = 0x65736c6166;
+    const Word lower = head_ | 0x20 * each_byte;
+    const Flag is_true = size_ == 4U && (lower & low_bits(32)) == true_word;
+    return verdict(is_true || (size_ == 5U && (lower & low_bits(40)) == false_word), kind::boolean, one_if(is_true));
   }
-  return {is_zoned ? kind::zoned_time : kind::local_time, static_cast<std::uint64_t>(microseconds)};
-}
+
+  /// YYYY-MM-DD, other than a leap day. `rest` starts at the day.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Number days(const Digits& rest) const {
+    constexpr std::uint64_t dashes = 0xff0000ff00000000;
+    const Digits start{Digits::of(head_).digits ^ (('-' ^ '0') * each_byte & dashes)};
+    const Narrow month = start.pair(5);
+    const Narrow day = rest.pair(0);
+    const Flag is_formed = ((start.digits & dashes) | start.others() | (rest.others() & 0xffff)) == 0U;
+    return {is_formed && month - 1 < 12U && day - 1 < days_in_month(month & 15),
+            days_since_1970<Word>(Narrow(times(start.pair(0), 100)) + start.pair(2), month, day)};
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read date() const {
+    const Number day = days(digits_at(begin_ + 8));
+    return verdict(day.is_read && size_ == 10U, kind::date, day.value);
+  }
+
+  /// YYYY-MM-DD hh:mm:ss, perhaps with a T, a fraction and a Z.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read timestamp() const {
+    constexpr std::uint64_t colons = 0x0000ff0000ff0000;
+    const Digits rest = digits_at(begin_ + 8);
+    const Digits time{digits_at(begin_ + 11).digits ^ ((':' ^ '0') * each_byte & colons)};
+    const Number day = days(rest);
+    Flag is_read = day.is_read && (rest.character(2) == 'T' || rest.character(2) == ' ') &&
+                   ((time.digits & colons) | time.others()) == 0U && time.pair(0) < 24U && time.pair(3) < 60U &&
+                   time.pair(6) < 60U && size_ > 18U;
+    const Narrow seconds = Narrow(times(time.pair(0), 3600) + times(time.pair(3), 60)) + time.pair(6);
+    Word microseconds = day.value * std::uint64_t{microseconds_per_day} + times(seconds, 1000000);
+
+    Flag is_zoned(false);
+    if (any(size_ > 19U)) {
+      const Digits after = digits_at(begin_ + 19);
+      is_zoned = after.character(size_ - 20) == 'Z' && size_ > 19U;
+      const Narrow size = size_ - 19 - one_if(is_zoned);  // of the point and the fraction
+      const Digits fraction{(after.digits & ~(Word(~std::uint64_t{0}) << ((size << 3) & 63))) >> 8 << 16};
+      is_read = is_read && size_ < 28U &&
+                (size == 0U || (size - 2 < 6U && after.character(0) == '.' && fraction.others() == 0U));
+      microseconds = microseconds + fraction.value();
+    }
+    return verdict(is_read, select(is_zoned, kind::zoned_time, kind::local_time), microseconds);
+  }
+
+  Text text_;
+  Narrow begin_;
+  Narrow end_;
+  Narrow size_;
+  Word head_;
+};
 
 }  // namespace trommel::csv

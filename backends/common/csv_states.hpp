@@ -133,7 +133,7 @@ struct StateMap {
 
   /// States that the dialect lacks go where `unquoted` does.
   TROMMEL_HOT_FUNCTION static StateMap of(const Block& block, const Dialect& dialect) {
-    const bool hides_bytes = dialect.escape != absent || dialect.comment != absent;
+    const bool hides_bytes = dialect.hides_bytes();
     // Without these, a break after the first byte leaves only being quoted, or commented out, to matter.
     if (hides_bytes && ((block.quotes | block.escapes | block.comments) != 0 || block.breaks >> 1 == 0)) {
       return of_all_states(block);
@@ -156,18 +156,18 @@ struct StateMap {
   [[nodiscard]] TROMMEL_FUNCTION bool is_constant() const { return exits == (exits & 0xff) * each_byte; }
   [[nodiscard]] TROMMEL_HOT_FUNCTION StateMap then(StateMap next) const { return {look_up_bytes(next.exits, exits)}; }
 
-  /// A quick test that then(next) is just `next`: both keep what is quoted, and take the rest to one state outside.
-  [[nodiscard]] TROMMEL_FUNCTION bool is_forgotten_by(StateMap next) const {
-    return only_tells_quoted() && next.only_tells_quoted();
+  /// Of text that keeps what is quoted, and takes the rest to one state.
+  TROMMEL_FUNCTION static StateMap without_quotes(State exit) {
+    StateMap map = always(exit);
+    map.set(State::quoted, State::quoted);
+    return map;
+  }
+
+  [[nodiscard]] TROMMEL_FUNCTION bool is_without_quotes() const {
+    return exits == without_quotes(State::field_start).exits || exits == without_quotes(State::unquoted).exits;
   }
 
  private:
-  [[nodiscard]] TROMMEL_FUNCTION bool only_tells_quoted() const {
-    constexpr std::uint64_t from_quoted = std::uint64_t{0xff} << 8 * static_cast<int>(State::quoted);
-    const std::uint64_t stays = always(State::quoted).exits & from_quoted;
-    return exits == stays || exits == (stays | (always(State::unquoted).exits & ~from_quoted));
-  }
-
   TROMMEL_FUNCTION void set(State entry, State exit) {
     const int at = 8 * static_cast<int>(entry);
     exits = (exits & ~(std::uint64_t{0xff} << at)) | static_cast<std::uint64_t>(exit) << at;
@@ -184,7 +184,8 @@ struct StateMap {
 
 struct Compose {
   TROMMEL_FUNCTION StateMap operator()(StateMap first, StateMap second) const {
-    return second.is_constant() || first.is_forgotten_by(second) ? second : first.then(second);
+    return second.is_constant() || (first.is_without_quotes() && second.is_without_quotes()) ? second
+                                                                                             : first.then(second);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/kinds.hpp"
+#include "common/lanes.hpp"
 #include "common/scanner.hpp"
 
 namespace trommel {
@@ -9,18 +10,23 @@ namespace trommel {
 constexpr Index microseconds_per_day = Index{86400} * 1000000;
 
 /// February's is that of a common year.
-TROMMEL_FUNCTION unsigned days_in_month(unsigned month) {
-  constexpr unsigned beyond_28 = 0b11'10'11'10'11'11'10'11'10'11'00'11'00;  // December first
-  return 28 + (beyond_28 >> 2 * month & 3);
+template <class Narrow>
+TROMMEL_HOT_FUNCTION Narrow days_in_month(const Narrow& month) {
+  constexpr std::uint32_t beyond_28 = 0b11'10'11'10'11'11'10'11'10'11'00'11'00;  // December first
+  return (Narrow(beyond_28) >> (month << 1) & 3) + 28;
 }
 
-TROMMEL_HOT_FUNCTION int days_since_1970(unsigned year, unsigned month, unsigned day) {
+/// As a signed number, for years up to 9999.
+template <class Word, class Narrow>
+TROMMEL_HOT_FUNCTION Word days_since_1970(const Narrow& year, const Narrow& month, const Narrow& day) {
   // Years that start in March end with the leap day. Going back one cycle of 400 keeps them positive.
-  const unsigned years = year + 400 - (month <= 2 ? 1 : 0);
-  const unsigned months = month <= 2 ? month + 9 : month - 3;
-  const unsigned days = 365 * years + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day;
-  constexpr int days_of_1970 = 865566;
-  return static_cast<int>(days) - days_of_1970;
+  const Narrow years = year + 400 - one_if(month < 3U);
+  const Narrow months = select(month < 3U, month + 9, month - 3);
+  const Narrow centuries = Narrow(times(years, 5243)) >> 19;             // vectors cannot divide by 100
+  const Narrow days_of_months = (Narrow(times(months, 979)) + 15) >> 5;  // 30.6 each
+  constexpr std::uint64_t days_of_1970 = 865566;
+  return Word(Narrow(times(years, 365)) + (years >> 2) - centuries + (centuries >> 2) + days_of_months + day) -
+         days_of_1970;
 }
 
 /// Reads one spelling. The bits of its value are microseconds since 1970.
@@ -183,7 +189,8 @@ class MomentReader {
     const bool is_time = (has_half_of_day_ ? hour_ - 1 < 12 : hour_ < 24) && minute_ < 60 && second_ < 60;
     if (!text_.done() || !is_day || !is_time) return {kind::text, 0};
     const unsigned hour = has_half_of_day_ ? hour_ % 12 + (is_afternoon_ ? 12 : 0) : hour_;
-    const Index minutes = (Index{days_since_1970(year_, month_, day_)} * 24 + hour) * 60 + minute_ - zone_minutes_;
+    const Index minutes = (static_cast<Index>(days_since_1970<std::uint64_t>(year_, month_, day_)) * 24 + hour) * 60 +
+                          minute_ - zone_minutes_;
     return {time_ | order_, static_cast<std::uint64_t>((minutes * 60 + second_) * 1000000 + microsecond_)};
   }
 

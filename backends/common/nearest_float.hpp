@@ -5,7 +5,7 @@
 // could lie in that gap are all the digits compared with it exactly.
 #pragma once
 
-#include "common/base.hpp"
+#include "common/lanes.hpp"
 
 namespace trommel {
 
@@ -31,8 +31,16 @@ struct Binary {
 
 TROMMEL_FUNCTION bool is_digit(char byte) { return static_cast<unsigned char>(byte - '0') <= 9; }
 
-/// Rounded down; exact over the table's range.
-TROMMEL_FUNCTION int log2_of_power_of_ten(int power) { return (217706 * power) >> 16; }
+/// That of 10^0 in the table.
+constexpr std::uint32_t place_of_one = -least_power;
+
+/// The logarithm of the power of ten at a place in the table, rounded down, plus an offset that keeps it positive.
+constexpr std::uint32_t log2_offset = 1137;
+template <class Narrow>
+TROMMEL_HOT_FUNCTION Narrow offset_log2_of_power(const Narrow& place) {
+  constexpr std::uint32_t log2_of_ten = 217706;  // times 2^16, which is exact enough over the table
+  return (Narrow(times(place, log2_of_ten)) + ((log2_offset << 16) - place_of_one * log2_of_ten)) >> 16;
+}
 
 /// A number that is not negative: about leading * 10^exponent.
 struct Decimal {
@@ -135,47 +143,57 @@ TROMMEL_COLD_FUNCTION int compare_exactly(Decimal number, std::uint64_t bits, un
   return ExactDecimal(2 * significand + half_steps, exponent - 1).compare(number);
 }
 
+template <class Word>
 struct Rounded {
-  std::uint64_t bits;
-  bool is_sure;  // if not, the answer is `bits` or the next value up
+  Word bits;
+  FlagOf<Word> is_sure;  // if not, the answer is `bits` or the next value up
 };
 
-/// Rounds digits * 10^power, where `digits` is not zero and `power` is in the table.
-template <class Float>
-TROMMEL_HOT_FUNCTION Rounded round_product(std::uint64_t digits, int power, const PowerOfFive* powers) {
+/// Rounds digits * 10^power, where `digits` is not zero and the power is at `place` in the table.
+template <class Float, class Word>
+TROMMEL_HOT_FUNCTION Rounded<Word> round_product(const Word& digits, const NarrowOf<Word>& place,
+                                                 const PowerOfFive* powers) {
   using Format = Binary<Float>;
-  const int shift = leading_zeros(digits);
-  digits <<= shift;
-  const PowerOfFive& five = powers[power - least_power];
-  std::uint64_t low = digits * five.high;
-  std::uint64_t high = multiply_high(digits, five.high);
+  using Narrow = NarrowOf<Word>;
+  const Narrow shift(leading_zeros(digits));
+  const Word factor = digits << shift;
+  const Word five = look_up(&powers->high, place << 1);
+  Word low = factor * five;
+  Word high = multiply_high(factor, five);
   // The power's lower half adds at most one to `high`, which matters only just below a halfway point.
   constexpr std::uint64_t always_below_half = low_bits(61 - Format::fraction_bits);
-  if (__builtin_expect((~high & always_below_half) == 0, 0)) {
-    const std::uint64_t carried = multiply_high(digits, five.low);
-    low += carried;
-    high += low < carried ? 1 : 0;
+  if (any((~high & always_below_half) == 0U)) {
+    const Word carried = multiply_high(factor, look_up(&powers->low, place << 1));
+    low = low + carried;
+    high = high + one_if(low < carried);
   }
 
-  const int top_bit = 62 + static_cast<int>(high >> 63);
-  int exponent_field = top_bit + log2_of_power_of_ten(power) - shift + Format::bias;  // less one
-  int below_half = top_bit - Format::fraction_bits - 1;
-  if (__builtin_expect(static_cast<unsigned>(exponent_field) >= 2 * Format::bias, 0)) {
-    if (exponent_field > 0) return {Format::infinity, true};
-    below_half -= exponent_field;  // a subnormal keeps fewer bits
-    exponent_field = 0;
-    if (below_half >= 64) return {0, true};
+  // The exponent field less one is `scale` less `least_normal`.
+  constexpr std::uint32_t least_normal = log2_offset + 64 - 62 - Format::bias;
+  const Narrow is_top_set(high >> 63);
+  const Narrow scale = is_top_set + offset_log2_of_power(place) + 64 - shift;
+  Narrow exponent_field = scale - least_normal;
+  Narrow below_half = is_top_set + (61 - Format::fraction_bits);
+  if (any(exponent_field > 2U * Format::bias - 1)) {
+    // A subnormal keeps fewer bits. The result is zero if it keeps none, and infinite at the other end.
+    const FlagOf<Word> is_small = scale < least_normal;
+    const FlagOf<Word> is_large = scale > least_normal + 2 * Format::bias - 1;
+    below_half = select(is_small, below_half - exponent_field, below_half);
+    exponent_field = select(is_small, 0U, select(is_large, 2U * Format::bias + 1, exponent_field));
+    const FlagOf<Word> is_beyond = is_large || below_half > 63U;
+    high = select(is_beyond, Word(0), high);
+    low = select(is_beyond, Word(1), low);
+    below_half = at_most(below_half, 63U);
   }
 
   // The significand's leading one, where it has one, lands in the exponent field and completes it.
-  const std::uint64_t halves =
-      (static_cast<std::uint64_t>(exponent_field) << (Format::fraction_bits + 1)) + (high >> below_half);
-  if (__builtin_expect(low + 1 <= 1, 0)) {
-    // Where both halves were used, the true product is at least high:low, and less than that plus 2.
-    const std::uint64_t from_half = high << (63 - below_half) ^ std::uint64_t{1} << 63;
-    if (from_half == low << (63 - below_half)) return {halves >> 1, false};
-  }
-  return {(halves + 1) >> 1, true};
+  const Word halves = (Word(exponent_field) << (Format::fraction_bits + 1)) + (high >> below_half);
+  if (!any(low + 1 < 2U)) return {(halves + 1) >> 1, FlagOf<Word>(true)};
+  // Where both halves were used, the true product is at least high:low, and less than that plus 2.
+  const Narrow above_half = Narrow(63) - below_half;
+  const FlagOf<Word> is_near_half =
+      low + 1 < 2U && ((high << above_half) ^ std::uint64_t{1} << 63) == low << above_half;
+  return {(halves + one_if(!is_near_half)) >> 1, !is_near_half};
 }
 
 /// The bits of the nearest value.
@@ -183,10 +201,10 @@ template <class Float>
 TROMMEL_FUNCTION std::uint64_t nearest_float(const Decimal& number, const PowerOfFive* powers) {
   if (number.leading == 0 || number.exponent < least_power) return 0;
   if (number.exponent > greatest_power) return Binary<Float>::infinity;
-  const int power = static_cast<int>(number.exponent);
-  Rounded rounded = round_product<Float>(number.leading, power, powers);
+  const auto place = static_cast<std::uint32_t>(number.exponent - least_power);
+  auto rounded = round_product<Float>(number.leading, place, powers);
   if (number.truncated && rounded.is_sure) {
-    const Rounded above = round_product<Float>(number.leading + 1, power, powers);
+    const auto above = round_product<Float>(number.leading + 1, place, powers);
     rounded.is_sure = above.is_sure && above.bits == rounded.bits;
   }
   if (rounded.is_sure) return rounded.bits;

@@ -13,8 +13,21 @@ struct NumberMarks {
 };
 
 /// Whether a number with these digits around its decimal mark could be an integer with a thousands mark.
-TROMMEL_FUNCTION bool looks_grouped(char first_digit, std::uint32_t whole_digits, std::uint32_t fraction_digits) {
-  return fraction_digits == 3 && whole_digits - 1 < 3 && first_digit != '0';
+template <class Flag, class Narrow>
+TROMMEL_HOT_FUNCTION Flag looks_grouped(const Flag& starts_with_zero, const Narrow& whole_digits,
+                                        const Narrow& fraction_digits) {
+  return fraction_digits == 3U && whole_digits - 1 < 3U && !starts_with_zero;
+}
+
+template <class Word>
+TROMMEL_HOT_FUNCTION NarrowOf<Word> integer_kinds(const Word& magnitude, const FlagOf<Word>& minus) {
+  const NarrowOf<Word> kinds = select(minus && magnitude != 0U, kind::integer | kind::negative, kind::integer);
+  const Word excess = magnitude >> 53;
+  if (!any(excess != 0U)) return kinds;
+  const auto is_rounded = excess != 0U && !(excess < (magnitude & (Word(0) - magnitude)));
+  const auto is_beyond_int64 = magnitude > Word(one_if(minus)) + low_bits(63);
+  return kinds | select(is_rounded, kind::beyond_double, 0U) |
+         select(is_beyond_int64, select(minus, kind::beyond_64_bits, kind::above_int64), 0U);
 }
 
 /// A number as it was written.
@@ -40,8 +53,9 @@ class Numeral {
     decimal_ = {wrapped, -fraction_digits, false, digits, text.at};
     if (!text.done() && !accept_exponent(text, has_mark)) return;
     if (whole_digits + fraction_digits > Decimal::most_leading_digits) truncate();
-    form_ =
-        text.done() && looks_grouped(*digits, whole_digits, fraction_digits) ? Form::maybe_thousands : Form::fraction;
+    form_ = text.done() && looks_grouped<bool, unsigned>(*digits == '0', whole_digits, fraction_digits)
+                ? Form::maybe_thousands
+                : Form::fraction;
     if (is_integer) form_ = Form::integer;
   }
 
@@ -56,14 +70,6 @@ class Numeral {
     const std::uint64_t nearest = nearest_float<double>(decimal_, powers);
     const bool is_exact = nearest != Binary<double>::infinity && compare_exactly<double>(decimal_, nearest, 0) == 0;
     return kind::integer | kind::beyond_64_bits | (is_exact ? 0 : kind::beyond_double);
-  }
-
-  TROMMEL_HOT_FUNCTION static Kinds integer_kinds(std::uint64_t magnitude, bool minus) {
-    const Kinds kinds = kind::integer | (minus && magnitude != 0 ? kind::negative : 0);
-    if (magnitude >> 53 == 0) return kinds;
-    const Kinds precision = leading_zeros(magnitude) + trailing_zeros(magnitude) < 64 - 53 ? kind::beyond_double : 0;
-    if (magnitude <= low_bits(63) + (minus ? 1 : 0)) return kinds | precision;
-    return kinds | precision | (minus ? kind::beyond_64_bits : kind::above_int64);
   }
 
   /// Fails unless the number is exactly an integer, of at most 64 bits without its sign.

@@ -23,6 +23,17 @@ TROMMEL_HOT_FUNCTION std::uint64_t load_word(const char* base, std::uint32_t off
 #endif
 }
 
+/// The three bytes before an address that is aligned to 4, the nearest lowest. Reads four.
+TROMMEL_HOT_FUNCTION std::uint32_t three_before(const char* bytes) {
+#ifdef __CUDA_ARCH__
+  return __byte_perm(reinterpret_cast<const std::uint32_t*>(bytes)[-1], 0, 0x4123);
+#else
+  std::uint32_t word = 0;
+  memcpy(&word, bytes - 4, sizeof word);
+  return __builtin_bswap32(word) & 0xffffff;
+#endif
+}
+
 /// At least 32 bits of a bitmap from any position, and then zeros. Reads up to eight bytes beyond that position's.
 TROMMEL_HOT_FUNCTION std::uint64_t load_bits(const std::uint64_t* bitmap, std::uint32_t position) {
 #ifdef __CUDA_ARCH__

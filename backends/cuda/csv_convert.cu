@@ -28,7 +28,7 @@ struct LaneRow {
 
   template <class Converter>
   __device__ __forceinline__ void operator()(const Converter& converter) {
-    const Tally mine = exists ? converter(row, cursor) : Tally{};
+    const Tally mine = exists ? converter(row, converter.next_field(cursor)) : Tally{};
     const Tally all{warp_or(mine.kinds), Converter::has_characters ? warp_sum(mine.characters) : 0};
     if (!converter.has_news(all.kinds)) return;
     const unsigned nulls = __ballot_sync(all_lanes, has(mine.kinds, kind::null));
@@ -50,10 +50,7 @@ __global__ void __launch_bounds__(block_size, 4)
     convert_group(const __grid_constant__ Batch batch, std::uint32_t stage_bytes) {
   extern __shared__ uint4 stages[];
 
-  const std::uint32_t segments = batch.segments();
-  const auto item = static_cast<std::uint32_t>(warp_index());
-  const std::uint32_t segment = segments == 1 ? 0 : item % segments;
-  const std::uint32_t first = (segments == 1 ? item : item / segments) * group_rows;
+  const auto [first, segment] = batch.share_of<group_rows>(warp_index());
   if (first >= batch.rows) return;
   const std::uint32_t last = min_of(first + group_rows, batch.rows) - 1;
   LaneRow mine{first + lane(), first + lane() <= last, RowCursor::of<Atomics>(batch, min_of(first + lane(), last))};
@@ -80,7 +77,7 @@ void convert_rows(const Queue& queue, const Batch& batch, Index row_bytes) {
   const Index wanted = round_up(row_bytes * group_rows * 9 / 8 + 256, vector_bytes);
   const Index stage_bytes =
       batch.segments() > 1 || row_bytes * group_rows > most_stage_bytes ? 0 : min_of(wanted, most_stage_bytes);
-  launch_with_shared(queue, convert_group, blocks_for(Index{batch.groups()} * batch.segments() * warp_size),
+  launch_with_shared(queue, convert_group, blocks_for(batch.shares<group_rows>() * warp_size),
                      stage_bytes * warps_per_block, batch, static_cast<std::uint32_t>(stage_bytes));
 }
 

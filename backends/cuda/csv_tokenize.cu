@@ -2,6 +2,7 @@
 #include <cub/device/device_scan.cuh>
 
 #include "common/byte_planes.hpp"
+#include "common/csv_marking.hpp"
 #include "cuda/csv.hpp"
 #include "cuda/runtime.cuh"
 #include "cuda/warp.cuh"
@@ -30,27 +31,40 @@ __device__ State overrule(const Block& masks, State guess) {
   return __any_sync(all_lanes, is_first && seems_quoted(masks, State::unquoted)) ? State::quoted : guess;
 }
 
-/// As Marks::mark_strip.
-template <bool IsGuess>
-__device__ __forceinline__ void mark_strip(const Marks& marks, std::uint32_t strip, State entry) {
+/// As StripMarker.
+template <bool IsGuess, bool IsPlain>
+__device__ __forceinline__ void mark_blocks(const Marks& marks, std::uint32_t strip, State entry) {
+  const BlockMarker<BytePlanes, IsPlain> marker(marks);
   const std::uint32_t block = strip * strip_blocks + lane();
-  const Block masks = classify<BytePlanes>(marks.text, marks.dialect, block * block_bytes);
-  if (IsGuess && strip > 0) entry = overrule(masks, entry);
-  const StateMap so_far = scan_lanes(StateMap::of(masks, marks.dialect));
+  const Block masks = marker.classify(block);
+  StateMap so_far = marker.map(masks);
+  if (!IsPlain || __any_sync(all_lanes, masks.quotes != 0 || ~masks.blanks == 0)) {
+    if (IsGuess && strip > 0) entry = overrule(masks, entry);
+    so_far = scan_lanes(so_far);
+  }
   const auto left = static_cast<State>(__shfl_up_sync(all_lanes, static_cast<unsigned>(so_far(entry)), 1));
+  const auto [mine, oddities, exit] = marker.mark(block, masks, lane() == 0 ? entry : left);
 
-  const Split found = split(masks, lane() == 0 ? entry : left);
-  const Oddities odd = find_oddities(marks.text, marks.dialect, block * block_bytes, masks, found);
-  const Counts mine = marks.store(block, masks, found, odd);
   // No count of a strip needs more than 12 bits.
   const unsigned ends = warp_sum(mine.fields | mine.records << 16);
   const unsigned others = warp_sum(mine.dropped | mine.lines << 12 | mine.odd_blocks << 24);
-  if (others >> 24 != 0) marks.oddities[block] = odd;
+  if (others >> 24 != 0) marks.oddities[block] = oddities;
   if (lane() == warp_size - 1) {
     marks.counts[strip] = {ends & 0xffff, ends >> 16, others & 0xfff, others >> 12 & 0xfff, others >> 24};
     marks.entries[strip] = entry;
     if (IsGuess) marks.maps[strip] = so_far;
   }
+}
+
+template <bool IsGuess>
+__device__ __noinline__ void mark_unusual_blocks(const Marks& marks, std::uint32_t strip, State entry) {
+  mark_blocks<IsGuess, false>(marks, strip, entry);
+}
+
+template <bool IsGuess>
+__device__ __forceinline__ void mark_strip(const Marks& marks, std::uint32_t strip, State entry) {
+  if (is_plain(marks, strip)) return mark_blocks<IsGuess, true>(marks, strip, entry);
+  mark_unusual_blocks<IsGuess>(marks, strip, entry);
 }
 
 __global__ void __launch_bounds__(block_size, 4) guess_strip(const __grid_constant__ Marks marks) {

@@ -3,6 +3,7 @@
 #include "simd/csv.hpp"
 
 #include "common/csv_convert.hpp"
+#include "common/csv_marking.hpp"
 #include "common/csv_strings.hpp"
 #include "simd/atomics.hpp"
 
@@ -11,49 +12,40 @@
 #include <hwy/foreach_target.h>  // before highway.h
 #include <hwy/highway.h>
 
+#include "simd/vector_bytes.hpp"
+
+// Narrower vectors, or those without gathers, are no faster than one cell at a time.
+#undef TROMMEL_CONVERTS_IN_LANES
+#define TROMMEL_CONVERTS_IN_LANES (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
+#if TROMMEL_CONVERTS_IN_LANES
+#include "simd/vector_rows.hpp"
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace trommel::simd::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// As BytePlanes.
-class VectorBytes {
- public:
-  explicit VectorBytes(const char* bytes) : bytes_(reinterpret_cast<const std::uint8_t*>(bytes)) {}
-
-  [[nodiscard]] std::uint64_t equal_to(char byte) const { return compare<true>(static_cast<std::uint8_t>(byte)); }
-  [[nodiscard]] std::uint64_t at_least(unsigned char byte) const { return compare<false>(byte - 1); }
-
- private:
-  /// Equal, or else greater.
-  template <bool Equal>
-  [[nodiscard]] std::uint64_t compare(std::uint8_t byte) const {
-    const hn::CappedTag<std::uint8_t, csv::block_bytes> tag;
-    std::uint64_t all = 0;
-    for (std::size_t at = 0; at < csv::block_bytes; at += hn::Lanes(tag)) {
-      const auto vector = hn::LoadU(tag, bytes_ + at);
-      std::uint64_t bits = 0;
-      hn::StoreMaskBits(tag, Equal ? hn::Eq(vector, hn::Set(tag, byte)) : hn::Gt(vector, hn::Set(tag, byte)),
-                        reinterpret_cast<std::uint8_t*>(&bits));
-      all |= bits << at;
-    }
-    return all;
-  }
-
-  const std::uint8_t* bytes_;
-};
-
-HWY_FLATTEN void guess(const csv::Marks& marks, std::uint32_t strip) { marks.guess_strip<VectorBytes>(strip); }
+HWY_FLATTEN void guess(const csv::Marks& marks, std::uint32_t strip) { csv::guess_strip<VectorBytes>(marks, strip); }
 
 HWY_FLATTEN csv::State mark(const csv::Marks& marks, std::uint32_t strip, csv::State entry) {
-  return marks.mark_strip<VectorBytes, false>(strip, entry);
+  return csv::mark_strip<VectorBytes>(marks, strip, entry);
 }
 
 HWY_FLATTEN void list(const csv::RecordLister& lister, std::uint32_t strip) { lister.list_strip<Atomics>(strip); }
 
-HWY_FLATTEN void convert(const csv::Batch& batch, Index item) {
+HWY_FLATTEN HWY_NOINLINE void convert_serially(const csv::Batch& batch, Index item) {
   csv::SerialRows<csv::group_rows, Atomics>::convert(batch, item);
+}
+
+HWY_FLATTEN void convert(const csv::Batch& batch, Index item) {
+#if TROMMEL_CONVERTS_IN_LANES
+  const auto [first, segment] = batch.share_of<csv::group_rows>(item);
+  if (VectorRows::suits(batch, first)) {
+    VectorRows rows(batch, first);
+    return csv::for_each_column<Atomics>(batch, segment, {batch.marks.text.data}, rows);
+  }
+#endif
+  convert_serially(batch, item);
 }
 
 HWY_FLATTEN void copy(const csv::Batch& batch, std::uint32_t item) { csv::SerialCopier<32>::copy_group(batch, item); }

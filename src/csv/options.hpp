@@ -20,7 +20,7 @@ struct Spellings {
   NumberMarks marks;
   std::vector<char> date_format;  // each is empty for the usual spellings
   std::vector<char> nulls;
-  std::uint32_t quick_sizes = ~0U;
+  std::uint32_t quick_sizes = ~1U;
 
   explicit Spellings(const CsvOptions& options);
 

@@ -6,7 +6,7 @@ namespace trommel::detail {
 
 /// What a pass is to read.
 struct Stretch {
-  Location from;        // a record's start
+  Location from;     // a record's start
   ByteRange wanted;  // which ends within the source
   Index row_limit;
 };

@@ -16,16 +16,19 @@ Scanner scanner_of(std::string_view text) { return {text.data(), text.data() + t
 
 /// `so_far` suggests a short cut.
 Kinds kinds_of(std::string_view core, const csv::Notation& notation, Kinds so_far = 0) {
-  if (!core.empty() && core.size() < 32 && notation.nulls == nullptr && notation.date_format == nullptr) {
+  if (!core.empty() && core.size() < 32 && notation.nulls == nullptr) {
     const csv::Excerpt text{core.data() - csv::quick_bytes_before};
-    const csv::Span cell{csv::quick_bytes_before, csv::quick_bytes_before + static_cast<std::uint32_t>(core.size())};
-    Value value = csv::not_quick;
+    constexpr std::uint32_t begin = csv::quick_bytes_before;
+    const csv::QuickCell cell(text, begin, begin + static_cast<std::uint32_t>(core.size()), text.word(begin));
+    Kinds kinds = 0;
     if (has(so_far, kind::fraction)) {
-      value = csv::quick_float<double>(text, cell, notation.marks.decimal, notation.powers);
+      kinds = cell.read<csv::Storage::float64>({}, notation).kinds;
     } else {
-      value = has(so_far, kind::date) ? csv::quick_date(text, cell) : csv::quick_integer(text, cell, {});
+      kinds = (has(so_far, kind::date) ? cell.read<csv::Storage::date>({}, notation)
+                                       : cell.read<csv::Storage::integer>({}, notation))
+                  .kinds;
     }
-    if (value.kinds != 0) return value.kinds;
+    if (kinds != 0) return kinds;
   }
   return csv::infer_value(scanner_of(core), notation, csv::Storage::string, false).kinds;
 }

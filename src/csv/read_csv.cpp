@@ -40,8 +40,7 @@ class Reader {
     if (has_read_) source_->forget_before(at_);
     const Index begin = std::max(begin_, at_.offset);
     const Index end = std::min(end_, begin + std::min(bytes, endless - begin));
-    const Stretch stretch{
-        at_, {begin, source_->reach(std::max(begin, end))}, begin >= end ? 0 : rows_left_};
+    const Stretch stretch{at_, {begin, source_->reach(std::max(begin, end))}, begin >= end ? 0 : rows_left_};
 
     std::vector<Column> columns(plans_.size());
     PassResult result = read_columns(call, stretch, columns);

@@ -5,6 +5,7 @@
 
 #include "common/byte_planes.hpp"
 #include "common/csv_cell.hpp"
+#include "common/csv_marking.hpp"
 #include "simd/csv.hpp"
 
 namespace trommel::detail {
@@ -34,7 +35,7 @@ class SerialMarks {
       if constexpr (simd::is_built) {
         state_ = simd::mark_strip(marks_, strip, state_);
       } else {
-        state_ = marks_.mark_strip<BytePlanes, false>(strip, state_);
+        state_ = csv::mark_strip<BytePlanes>(marks_, strip, state_);
       }
       counts_[strip + 1] = before + std::exchange(counts_[strip], before);
       marks_.field_end_words[(strip + 1) * std::size_t{csv::strip_blocks}] = 0;  // which a count up to there reads

@@ -2,6 +2,7 @@
 
 #include "common/byte_planes.hpp"
 #include "common/csv_convert.hpp"
+#include "common/csv_marking.hpp"
 #include "common/csv_strings.hpp"
 #include "core/atomics.hpp"
 #include "csv/loaders.hpp"
@@ -13,7 +14,7 @@ namespace trommel::detail {
 
 struct GuessStrip {
   csv::Marks marks;
-  KOKKOS_FUNCTION void operator()(Index strip) const { marks.guess_strip<BytePlanes>(strip); }
+  KOKKOS_FUNCTION void operator()(Index strip) const { csv::guess_strip<BytePlanes>(marks, strip); }
 };
 
 struct ComposeMaps {
@@ -28,7 +29,7 @@ struct CorrectStrip {
   csv::Marks marks;
   KOKKOS_FUNCTION void operator()(Index strip) const {
     if (marks.is_misguessed(strip)) {
-      static_cast<void>(marks.mark_strip<BytePlanes, false>(strip, marks.true_entry(strip)));
+      csv::mark_strip<BytePlanes>(marks, strip, marks.true_entry(strip));
     }
   }
 };

@@ -51,7 +51,9 @@ struct LocationOfUnendedField {
   }
 };
 
-Location operator+(Location origin, Location within) { return {origin.offset + within.offset, origin.line + within.line}; }
+Location operator+(Location origin, Location within) {
+  return {origin.offset + within.offset, origin.line + within.line};
+}
 
 csv::Marks mark(Call& call, const csv::Text& text, const csv::Dialect& dialect) {
   const std::uint32_t strips = csv::Marks::strips_for(text);
@@ -180,7 +182,7 @@ csv::Dialect dialect_of(const Call& call, const CsvSyntax& syntax) {
 }
 
 Location walk_records(Call& call, const Source& source, const Walk& walk,
-                   const std::function<std::optional<Location>(const Tokens&)>& visit) {
+                      const std::function<std::optional<Location>(const Tokens&)>& visit) {
   const auto frame = call.frame();
   const Index end = source.reach(walk.wanted.end + chunk_overlap);
   const Index bytes = std::max<Index>(end - walk.from.offset, 0);

@@ -19,7 +19,7 @@ csv::Dialect dialect_of(const Call& call, const CsvSyntax& syntax);
 /// Adjacent records of one chunk.
 struct Tokens {
   csv::Marks marks;
-  Location origin;                 // of the text's byte 0, which is on the line of its first record
+  Location origin;              // of the text's byte 0, which is on the line of its first record
   const std::uint32_t* starts;  // of each record, and one more
   std::uint32_t records;
   std::uint32_t chunk_records;  // these and the others
@@ -31,16 +31,16 @@ struct Tokens {
 struct Walk {
   csv::Dialect dialect;
   std::uint32_t columns;                    // that a regular record has; 0 for any number
-  Location from;                               // a record's start
+  Location from;                            // a record's start
   ByteRange wanted;                         // which ends within the source
   Index chunk_bytes;                        // 0 suits the back end
   Index likely_bytes = csv::Text::longest;  // before the visitor will have enough
 };
 
-/// Visits the wanted records, if a chunk has any, until `visit` returns a location. Returns that, or else the location of the
-/// first record past them. Scratch that `visit` takes lasts until it returns.
+/// Visits the wanted records, if a chunk has any, until `visit` returns a location. Returns that, or else the location
+/// of the first record past them. Scratch that `visit` takes lasts until it returns.
 Location walk_records(Call& call, const Source& source, const Walk& walk,
-                   const std::function<std::optional<Location>(const Tokens&)>& visit);
+                      const std::function<std::optional<Location>(const Tokens&)>& visit);
 
 /// Where a record starts; that after the last may be asked for too. Waits.
 Location location_of(Call& call, const Tokens& tokens, std::uint32_t record);
