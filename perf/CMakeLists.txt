@@ -6,6 +6,7 @@ add_executable(trommel_bench
   support/harness.cpp
   support/peak_memory.cpp
   csv/read_bench.cpp
+  csv/write_bench.cpp
   graph/components_bench.cpp
   jobs/file_to_labels_bench.cpp
 )

@@ -32,6 +32,7 @@ add_library(trommel
   core/context.cpp
   core/error.cpp
   core/memory.cpp
+  core/output_file.cpp
   core/scratch.cpp
   core/table.cpp
   core/types.cpp
@@ -45,7 +46,6 @@ add_library(trommel
   csv/converter.cpp
   csv/index_csv.cpp
   csv/loaders.cpp
-  csv/output_file.cpp
   csv/pass.cpp
   csv/powers_of_five.cpp
   csv/read_csv.cpp

@@ -1,35 +1,33 @@
 #pragma once
 
-#include "common/base.hpp"
+#include "common/text_sinks.hpp"
 
-namespace trommel {
+namespace trommel::spell {
 
-/// An integer on its way to decimal digits.
-struct IntegerText {
-  static constexpr int longest = 20;
+TROMMEL_FUNCTION int digit_count(std::uint64_t value) {
+  int count = 1;
+  for (; value >= 10000; value /= 10000) count += 4;
+  return count + int{value >= 10} + int{value >= 100} + int{value >= 1000};
+}
 
-  std::uint64_t magnitude;
-  bool negative;
+/// Divides out the zeros at the end of `value`, which must not be zero, and returns how many there were.
+TROMMEL_FUNCTION int strip_zeros(std::uint64_t& value) {
+  int zeros = 0;
+  for (; value % 10000 == 0; value /= 10000) zeros += 4;
+  for (; value % 10 == 0; value /= 10) ++zeros;
+  return zeros;
+}
 
-  TROMMEL_FUNCTION IntegerText(std::uint64_t word, bool negative)
-      : magnitude(negative ? 0 - word : word), negative(negative) {}
+template <class Sink>
+TROMMEL_FUNCTION void unsigned_integer(Sink& out, std::uint64_t value) {
+  out.put_digits(value, digit_count(value));
+}
 
-  [[nodiscard]] TROMMEL_FUNCTION int length() const {
-    int digits = 1;
-    for (std::uint64_t power = 10; digits < longest && magnitude >= power; power *= 10) ++digits;
-    return digits + (negative ? 1 : 0);
-  }
+template <class Sink>
+TROMMEL_FUNCTION void signed_integer(Sink& out, std::int64_t value) {
+  const auto word = static_cast<std::uint64_t>(value);
+  if (value < 0) out.put('-');
+  unsigned_integer(out, value < 0 ? 0 - word : word);
+}
 
-  /// Writes it so that it ends just before `end`, and returns where it starts.
-  TROMMEL_FUNCTION char* write_before(char* end) const {
-    std::uint64_t rest = magnitude;
-    do {
-      *--end = static_cast<char>('0' + rest % 10);
-      rest /= 10;
-    } while (rest != 0);
-    if (negative) *--end = '-';
-    return end;
-  }
-};
-
-}  // namespace trommel
+}  // namespace trommel::spell

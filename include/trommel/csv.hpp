@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <trommel/csv_options.hpp>
+#include <trommel/output_file.hpp>
 #include <trommel/table.hpp>
 
 namespace trommel {
@@ -53,8 +54,17 @@ class CsvBatchReader {
   std::unique_ptr<State> state_;
 };
 
-/// Writes a table of 32- and 64-bit integer columns, with a header. The file appears whole or not at all.
-/// Waits for the instance. Scratch: about 64 MiB.
-void write_csv(const ContextRef& context, const Table& table, const std::filesystem::path& file);
+struct CsvWriteOptions {
+  char delimiter = ',';
+  bool header = true;
+};
+
+/// Writes a table so that read_csv gives back every row and value. The file appears whole or not at all; "-" is
+/// standard output. Waits for the instance. Scratch: up to 10 MiB, or 72 MiB with strings, and 40 bytes a column.
+void write_csv(const ContextRef& context, const Table& table, const std::filesystem::path& file,
+               CsvWriteOptions options = {});
+
+/// The same, appended to a file that the caller commits.
+void write_csv(const ContextRef& context, const Table& table, OutputFile& file, CsvWriteOptions options = {});
 
 }  // namespace trommel

@@ -6,6 +6,7 @@
 #include <trommel/csv_index.hpp>
 #include <trommel/error.hpp>
 #include <trommel/graph.hpp>
+#include <trommel/output_file.hpp>
 #include <trommel/rows.hpp>
 #include <trommel/select.hpp>
 #include <trommel/strings.hpp>

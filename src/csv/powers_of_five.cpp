@@ -6,7 +6,7 @@
 namespace trommel::detail {
 namespace {
 
-/// An integer, most significant word first, with room for 5^309 * 2^128, and for 128 bits of 2^1023 / 5^342.
+/// An integer, most significant word first, with room for 5^327 * 2^128, and for 128 bits of 2^1023 / 5^342.
 using Wide = std::array<std::uint64_t, 16>;
 
 void multiply_by_five(Wide& number) {

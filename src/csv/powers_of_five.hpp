@@ -6,7 +6,7 @@
 
 namespace trommel::detail {
 
-/// The table that nearest_float needs, in host memory.
+/// The table that reading and writing floating-point numbers need, in host memory.
 const std::vector<PowerOfFive>& powers_of_five();
 
 }  // namespace trommel::detail

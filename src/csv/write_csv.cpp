@@ -1,9 +1,10 @@
-// Batch by batch: measure every row, scan the lengths, and let each row write itself into its place.
-#include <iomanip>
+// A batch of cells at a time: cut them into pieces, measure those, scan the lengths, and spell each into its place.
+#include <algorithm>
 #include <trommel/csv.hpp>
 
-#include "common/integer_text.hpp"
-#include "csv/output_file.hpp"
+#include "csv/downloader.hpp"
+#include "csv/powers_of_five.hpp"
+#include "csv/write_steps.hpp"
 #include "scan/scan.hpp"
 
 namespace trommel {
@@ -12,92 +13,139 @@ using namespace detail;
 
 namespace {
 
-constexpr Index batch_bytes = Index{32} << 20;
+/// The cells of a batch, and the pieces that are spelled at once: megabytes of text, beside which launches are cheap.
+constexpr Index batch_size = Index{1} << 18;
 
-struct WrittenColumn {
-  Integers values;
-  const std::uint32_t* validity;
-
-  [[nodiscard]] KOKKOS_FUNCTION bool has(Index row) const { return validity == nullptr || test_bit(validity, row); }
-  [[nodiscard]] KOKKOS_FUNCTION IntegerText text(Index row) const {
-    return {values[row], values.is_negative(values[row])};
+void require_delimiter(const Call& call, char delimiter) {
+  constexpr std::string_view taken = "\"\r\n+-.:0123456789abcdefghijklmnopqrstuvwxyz";
+  if (static_cast<unsigned char>(delimiter) >= 0x80 || taken.find(lower_case(delimiter)) != std::string_view::npos) {
+    call.fail("the delimiter cannot be ", in_quotes({&delimiter, 1}),
+              "; it must be ASCII, and no letter, digit, quote, line end or one of + - . :");
   }
-};
+}
 
-struct WrittenRows {
-  const WrittenColumn* columns;
-  Index column_count;
-  Index first_row;
-  std::uint32_t* starts;
-  char* text;
-};
-
-// A row of nulls would read as an empty line, so its first field is written as "".
-struct MeasureRows : WrittenRows {
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    Index digits = 0;
-    for (Index c = 0; c < column_count; ++c) {
-      if (columns[c].has(first_row + i)) digits += columns[c].text(first_row + i).length();
-    }
-    starts[i] = static_cast<std::uint32_t>(column_count + (digits == 0 ? 2 : digits));
+std::vector<WrittenColumn> written_columns(const Call& call, const Table& table) {
+  std::vector<WrittenColumn> columns;
+  for (const Column& column : table.columns()) {
+    call.require_accessible("the table", column.memory);
+    if (column.type == Type::opaque) call.fail("the column ", in_quotes(column.name), " is opaque, and has no text");
+    columns.push_back({column.type, column.values.get(), static_cast<const Index*>(column.offsets.get()), column.stride,
+                       column.null_count > 0 ? static_cast<const std::uint32_t*>(column.validity.get()) : nullptr});
   }
-};
+  return columns;
+}
 
-// From right to left, as digits come.
-struct FormatRows : WrittenRows {
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    char* at = text + starts[i + 1];
-    for (Index c = column_count - 1; c >= 0; --c) {
-      *--at = c == column_count - 1 ? '\n' : ',';
-      if (columns[c].has(first_row + i)) at = columns[c].text(first_row + i).write_before(at);
-    }
-    while (at > text + starts[i]) *--at = '"';
-  }
-};
+/// The first that is not text, if there is one: there, "" reads as null.
+Index column_to_mark(const std::vector<WrittenColumn>& columns) {
+  const auto typed = std::ranges::find_if_not(columns, &WrittenColumn::is_text);
+  return typed == columns.end() ? 0 : typed - columns.begin();
+}
 
-std::string header_of(const Table& table) {
+std::string header_of(const Call& call, const Table& table, char delimiter) {
   std::string header;
   for (const Column& column : table.columns()) {
-    // Also in quotes: whatever a reader might take for another delimiter or for a comment.
-    const bool is_plain = !column.name.empty() && column.name.find_first_of(",\"\r\n\t ;|#%") == std::string::npos;
-    std::ostringstream field;
-    field << std::quoted(column.name, '"', '"');
-    header += (is_plain ? column.name : field.str()) + ',';
+    const spell::String name{column.name.data(), column.name.data() + column.name.size()};
+    for (spell::Piece piece{0, name.piece_count()}; piece.position < piece.count; ++piece.position) {
+      char text[WrittenTable::longest_string_piece];
+      spell::Writer out{text};
+      if (!spell::string(out, name, piece, delimiter)) call.fail("the name ", in_quotes(column.name), " is not UTF-8");
+      header.append(text, out.at);
+    }
+    header += &column == &table.columns().back() ? '\n' : delimiter;
   }
-  if (!header.empty()) header.back() = '\n';
   return header;
 }
 
+class RowWriter {
+ public:
+  RowWriter(Call& call, const Table& table, const std::vector<WrittenColumn>& columns, char delimiter, OutputFile& file)
+      : call_(call),
+        table_(table),
+        written_{call.upload(columns), std::ssize(columns), column_to_mark(columns), delimiter,
+                 call.upload(powers_of_five())},
+        cells_(table.rows() * std::ssize(columns)),
+        has_text_(std::ranges::any_of(columns, &WrittenColumn::is_text)),
+        // A slice holds a batch without strings. Pinning is slow, so a small table gets less.
+        downloader_(call, file, std::clamp(cells_, batch_size / 8, batch_size) * WrittenTable::longest_value) {}
+
+  void write_all() {
+    for (Index first = 0; first < cells_; first += batch_size) {
+      const auto frame = call_.frame();
+      const CellBatch batch = cut_into_pieces(first, std::min(batch_size, cells_ - first));
+      for (Index piece = 0; piece < batch.pieces; piece += batch_size) {
+        write_pieces(batch, piece, std::min(batch_size, batch.pieces - piece));
+      }
+    }
+    downloader_.finish();
+  }
+
+ private:
+  template <class Functor>
+  void launch(const char* label, Index size, const Functor& functor) const {
+    std::visit([&](const auto& exec) { for_each(exec, label, size, functor); }, call_.space());
+  }
+
+  CellBatch cut_into_pieces(Index first, Index cells) {
+    CellBatch batch{written_, {first / written_.column_count, first % written_.column_count}, cells, cells, nullptr};
+    if (!has_text_) return batch;
+    batch.first_pieces = call_.take<Index>(cells + 1);
+    launch("trommel::count_pieces", cells, CountPieces{batch});
+    std::visit(
+        [&]<class Space>(const Space& exec) {
+          ordered_scan(Steps<Space>{call_, exec}, "trommel::number_pieces", cells,
+                       InPlace<Sum<Index>>{{}, batch.first_pieces}, batch.first_pieces + cells);
+        },
+        call_.space());
+    batch.pieces = call_.fetch(batch.first_pieces + cells);
+    return batch;
+  }
+
+  void write_pieces(const CellBatch& batch, Index first, Index count) {
+    const auto frame = call_.frame();
+    auto* bad_cell = call_.take_filled<FirstFault>(1, 0xff);
+    auto* starts = call_.take<std::uint32_t>(count + 1);
+    // The most that it can be, so that each batch finds the scratch of the one before large enough.
+    char* text =
+        call_.take<char>(count * (has_text_ ? WrittenTable::longest_string_piece : WrittenTable::longest_value));
+
+    launch("trommel::measure_pieces", count, MeasurePieces{batch, first, starts, bad_cell});
+    if (const FirstFault bad = call_.fetch(bad_cell); bad.found()) refuse(batch.cell(bad.index()));
+    exclusive_sum(call_, starts, count);
+    launch("trommel::spell_pieces", count, SpellPieces{batch, first, starts, text});
+    downloader_.write(text, call_.fetch(starts + count));
+  }
+
+  [[noreturn]] void refuse(WrittenCell cell) const {
+    const Column& column = table_.columns()[cell.column];
+    const std::string place = concat("row ", cell.row, " of the column ", in_quotes(column.name));
+    if (column.type != Type::date && column.type != Type::timestamp) call_.fail(place, " is not UTF-8");
+    const Input values(column.values.get(), column.size, column.width(), stored_as(column.type), column.memory);
+    call_.fail(place, " is ", call_.fetch_integer(values, cell.row),
+               column.type == Type::date ? " days" : " microseconds", " from 1970, outside the years 0000 to 9999");
+  }
+
+  Call& call_;
+  const Table& table_;
+  WrittenTable written_;
+  Index cells_;
+  bool has_text_;
+  Downloader downloader_;
+};
+
 }  // namespace
 
-void write_csv(const ContextRef& context, const Table& table, const std::filesystem::path& file) {
+void write_csv(const ContextRef& context, const Table& table, OutputFile& file, CsvWriteOptions options) {
   Call call(context, "trommel::write_csv");
-  std::vector<WrittenColumn> columns;
-  for (const Column& column : table.columns()) {
-    const Input values(column.values.get(), column.size, width_of(column.type), column.type, column.memory);
-    call.require_indices("the column " + in_quotes(column.name), values);
-    columns.push_back({as_integers(values), static_cast<const std::uint32_t*>(column.validity.get())});
-  }
-  const Index longest_row = std::ssize(columns) * (IntegerText::longest + 1) + 2;
-  const Index batch_rows = std::min(table.rows(), ceil_div(batch_bytes, longest_row));
-  WrittenRows batch{call.upload(columns), std::ssize(columns), 0, call.take<std::uint32_t>(batch_rows + 1),
-                    call.take<char>(batch_rows * longest_row)};
+  require_delimiter(call, options.delimiter);
+  const std::vector<WrittenColumn> columns = written_columns(call, table);
+  if (options.header) file.write(header_of(call, table, options.delimiter));
+  RowWriter(call, table, columns, options.delimiter, file).write_all();
+}
 
+void write_csv(const ContextRef& context, const Table& table, const std::filesystem::path& file,
+               CsvWriteOptions options) {
   OutputFile output(file);
-  output.write(header_of(table));
-  for (; batch.first_row < table.rows(); batch.first_row += batch_rows) {
-    const Index rows = std::min(batch_rows, table.rows() - batch.first_row);
-    std::visit(
-        [&](const auto& exec) {
-          for_each(exec, "trommel::measure_rows", rows, MeasureRows{batch});
-          exclusive_sum(call, batch.starts, rows);
-          for_each(exec, "trommel::format_rows", rows, FormatRows{batch});
-        },
-        call.space());
-    const std::span text(call.staging(batch_rows * longest_row), call.fetch(batch.starts + rows));
-    call.fetch<char>(batch.text, text);
-    output.write({text.data(), text.size()});
-  }
+  write_csv(context, table, output, options);
   output.commit();
 }
 

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <string_view>
 
-namespace trommel::detail {
+namespace trommel {
 
 /// A file that appears whole, at `commit`, or not at all: it is written beside its place and then renamed.
-/// A pipe, a device or standard output cannot be replaced, and is written directly.
+/// A pipe, a device or standard output ("-") cannot be replaced, and is written directly. Failures throw Error.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
@@ -25,4 +25,4 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
-}  // namespace trommel::detail
+}  // namespace trommel

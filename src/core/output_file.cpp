@@ -1,16 +1,15 @@
-#include "csv/output_file.hpp"
-
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <random>
 #include <system_error>
+#include <trommel/output_file.hpp>
 #include <utility>
 
 #include "core/text.hpp"
 
-namespace trommel::detail {
+namespace trommel {
 namespace {
 
 bool is_standard_output(const struct stat& file) {
@@ -39,7 +38,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (exists ? access(path_.c_str(), W_OK) == 0 : errno == ENOENT) {
     path_ = through_links(path_);
-    temporary_ = path_.parent_path() / concat(".trommel-", getpid(), '-', std::random_device()());
+    temporary_ = path_.parent_path() / detail::concat(".trommel-", getpid(), '-', std::random_device()());
     // A replacement is never more widely readable than the file that it replaces.
     const mode_t mode = exists ? existing.st_mode & 0777 : 0666;
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -70,7 +69,8 @@ void OutputFile::commit() {
 
 void OutputFile::fail_from_errno() const {
   const std::string reason = std::generic_category().message(errno);
-  throw Error(concat("trommel::write_csv: ", printable(path_.native(), std::string::npos), ": ", reason));
+  const std::string name = path_ == "-" ? "standard output" : printable(path_.native(), std::string::npos);
+  throw Error(detail::concat("trommel::OutputFile: ", name, ": ", reason));
 }
 
-}  // namespace trommel::detail
+}  // namespace trommel
