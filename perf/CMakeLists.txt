@@ -9,6 +9,7 @@ add_executable(trommel_bench
   csv/write_bench.cpp
   graph/components_bench.cpp
   jobs/file_to_labels_bench.cpp
+  rows/cast_bench.cpp
 )
 target_include_directories(trommel_bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(trommel_bench PRIVATE trommel::trommel benchmark::benchmark)

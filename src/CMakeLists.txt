@@ -37,6 +37,7 @@ add_library(trommel
   core/table.cpp
   core/types.cpp
   scan/scan.cpp
+  rows/cast.cpp
   rows/gather.cpp
   select/compact.cpp
   select/kept_rows.cpp

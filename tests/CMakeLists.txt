@@ -25,6 +25,7 @@ add_executable(trommel_tests
   csv/types_test.cpp
   csv/write_test.cpp
   graph/components_test.cpp
+  rows/cast_test.cpp
   rows/gather_test.cpp
   scan/ordered_scan_test.cpp
   select/compact_test.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trommel/array.hpp>
+#include <trommel/cast.hpp>
 #include <trommel/context.hpp>
 #include <trommel/csv.hpp>
 #include <trommel/csv_index.hpp>
