@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <trommel/csv_options.hpp>
 #include <variant>
 
 namespace trommel::cli {
@@ -18,17 +18,15 @@ struct UsageError : std::runtime_error {
 struct Arguments {
   std::string command;
   std::string file;
-  std::string format = "table";
+  std::string format;
+  std::optional<std::string> output;
 
   std::string backend;  // empty for Kokkos' default
   std::string path = "automatic";
   bool time = false;
 
-  std::string delimiter;  // one byte, "whitespace", or empty to detect it
-  std::optional<bool> header;
-  std::optional<std::int64_t> skip_rows;
-  bool no_comments = false;
-  bool text = false;
+  CsvOptions csv;
+  std::optional<std::string> bad_records;
 
   std::optional<std::string> from;
   std::optional<std::string> to;
@@ -36,6 +34,7 @@ struct Arguments {
 };
 
 /// The arguments, or the status to exit with once help, the version or a usage error has been printed.
+/// Flags that are well formed but cannot be obeyed throw UsageError.
 std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv);
 
 }  // namespace trommel::cli

@@ -1,3 +1,5 @@
+#include <Kokkos_StdAlgorithms.hpp>
+
 #include "commands.hpp"
 
 namespace trommel::cli {
@@ -6,8 +8,6 @@ namespace {
 [[noreturn]] void fail(const Job& job, const std::string& reason) {
   throw Error(printable(job.arguments.file, std::string::npos) + ": " + reason);
 }
-
-std::string name_in_quotes(const Column& column) { return '"' + printable(column.name) + '"'; }
 
 std::vector<Column> choose_ends(const Job& job) {
   const Arguments& arguments = job.arguments;
@@ -23,19 +23,51 @@ std::vector<Column> choose_ends(const Job& job) {
                         : "an edge list needs two columns; if there are two, --delimiter names what separates them");
   }
   if (columns.size() > 2) {
-    note() << "the edges run from " << name_in_quotes(columns[first]) << " to " << name_in_quotes(columns[first + 1])
+    note() << "the edges run from " << in_quotes(columns[first].name) << " to " << in_quotes(columns[first + 1].name)
            << '\n';
   }
   return {columns[first], columns[first + 1]};
 }
 
-void require_ids(const Job& job, const Column& column) {
-  if (is_integer(column.type)) return;
-  if (job.arguments.text) fail(job, "vertex ids must be integers, and --text reads them as text");
-  fail(job, "vertex ids must be integers, but the column " + name_in_quotes(column) +
-                (column.type == Type::string ? " holds text; --from and --to choose other columns"
-                                             : " has numbers with a point or an exponent; write the ids as integers, "
-                                               "or choose other columns with --from and --to"));
+struct IsAtLeast {
+  double magnitude;
+  KOKKOS_FUNCTION bool operator()(double id) const { return Kokkos::abs(id) >= magnitude && Kokkos::isfinite(id); }
+};
+
+/// From where a floating type has gaps between integers, different ids may have been read as one.
+template <class Real>
+void require_unrounded(const Job& job, Column column) {
+  constexpr int digits = std::numeric_limits<Real>::digits;
+  column.null_count = 0;  // their values are zero
+  const bool may_be_rounded = std::visit(
+      [&](const auto& exec) {
+        return Kokkos::Experimental::any_of(exec, view<Real>(exec, column), IsAtLeast{std::ldexp(1.0, digits)});
+      },
+      job.context.space());
+  if (!may_be_rounded) return;
+  fail(job, "the column " + in_quotes(column.name) + " is read as " + std::string(name_of(column.type)) +
+                " and has ids of magnitude 2^" + std::to_string(digits) +
+                " or more, which may have been rounded; --type " + in_quotes(column.name + "=int64") +
+                ", or uint64, reads their digits exactly");
+}
+
+/// The column as integers of a width that `encode` takes.
+Column as_ids(const Job& job, const Column& column) {
+  if (is_integer(column.type)) return column.width() < 4 ? cast<std::int32_t>(job.context, column) : column;
+  if (column.type == Type::float32) {
+    require_unrounded<float>(job, column);
+  } else if (column.type == Type::float64) {
+    require_unrounded<double>(job, column);
+  } else {
+    fail(job, "vertex ids must be integers, but the column " + in_quotes(column.name) + " is read as " +
+                  std::string(name_of(column.type)) +
+                  "; --from and --to choose other columns, and --type declares a type");
+  }
+  try {
+    return cast<std::int64_t>(job.context, column);
+  } catch (const Error& error) {
+    fail(job, "vertex ids must be integers, but " + std::string(message_of(error)));
+  }
 }
 
 /// The two columns of ids, without the rows in which either is null.
@@ -46,8 +78,7 @@ Table edge_list(const Job& job) {
     const Column none = make_column(job.context, "id", Type::int64, 0);
     return Table({none, none});
   }
-  for (const Column& end : ends) require_ids(job, end);
-  return drop_nulls(job.context, Table(ends));
+  return drop_nulls(job.context, Table({as_ids(job, ends[0]), as_ids(job, ends[1])}));
 }
 
 void write_labels(const Job& job, const std::string& file, Column vertices, const Column& labels) {

@@ -7,6 +7,4 @@ namespace trommel::cli {
 
 std::string json_string(std::string_view text) { return nlohmann::json(text).dump(); }
 
-std::string json_number(double number) { return nlohmann::json(number).dump(); }
-
 }  // namespace trommel::cli

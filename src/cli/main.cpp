@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "progress_bar.hpp"
 
 namespace trommel::cli {
 namespace {
@@ -43,45 +44,34 @@ Backend choose_backend(const Arguments& arguments) {
                    "; build against a Kokkos that enables it");
 }
 
-CsvOptions csv_options(const Arguments& arguments) {
-  CsvOptions options{.header = arguments.header,
-                     .skip_rows = arguments.skip_rows,
-                     .leading_comments = !arguments.no_comments,
-                     .default_type = arguments.text ? std::optional<CsvType>(Type::string) : std::nullopt};
-  if (!arguments.delimiter.empty()) {
-    options.delimiter = arguments.delimiter == "whitespace" ? Delimiter::whitespace() : arguments.delimiter.front();
-  }
-  return options;
+CsvTable read_with_progress(Context& context, const Arguments& arguments) {
+  ProgressBar bar;
+  CsvOptions options = arguments.csv;
+  options.progress = std::ref(bar);
+  return read_csv(context, arguments.file, options);
 }
 
 void run(const Arguments& arguments) {
   const Backend backend = choose_backend(arguments);
-  std::error_code no_such_file;
-  const std::string input = arguments.file == "-" ? "/dev/stdin" : arguments.file;
-  if (arguments.labels && std::filesystem::equivalent(input, *arguments.labels, no_such_file)) {
-    throw UsageError("--labels names the input file, which would be lost");
-  }
-
   Stopwatch stopwatch(arguments.time);
   const Kokkos::ScopeGuard kokkos(Kokkos::InitializationSettings().set_disable_warnings(true));
   Context context = backend.make_context(path_named(arguments.path));
   if (arguments.time) note() << "back end " << backend.name << ", " << arguments.path << " path\n";
   stopwatch.lap("start");
 
-  const CsvTable table = read_csv(context, arguments.file, csv_options(arguments));
+  const CsvTable table = read_with_progress(context, arguments);
   for (const std::string& text : table.report.notes) note() << text << '\n';
+  const Job job{arguments, context, table, stopwatch};
+  report_bad_records(job);
   stopwatch.lap("read", table.report.bytes, "B");
 
-  (arguments.command == "read" ? print_table : find_components)({arguments, context, table, stopwatch});
+  (arguments.command == "read" ? print_table : find_components)(job);
   if (!std::cout.flush()) throw Error("cannot write to standard output");
   stopwatch.total(table.report.bytes);
 }
 
-/// Messages of the library begin with the name of a call, which means nothing to the user of a command.
 int report(const std::exception& error, int status) {
-  std::string_view message = error.what();
-  if (message.starts_with("trommel:")) message.remove_prefix(message.find(' ') + 1);
-  std::cerr << "trommel: " << message << '\n';
+  std::cerr << "trommel: " << message_of(error) << '\n';
   return status;
 }
 

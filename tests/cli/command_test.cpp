@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fstream>
@@ -18,17 +20,30 @@ struct Result {
   std::string err;
 };
 
-/// Runs the command, which is built beside the tests, in `folder`, with `input` as in.csv and on standard input.
-Result run(const Folder& folder, const std::string& arguments, std::string_view input = "") {
+/// Runs the command, which is built beside the tests, in `folder`, with `input` as in.csv. The shell command `feed`
+/// writes its standard input.
+Result run(const Folder& folder, const std::string& arguments, std::string_view input = "",
+           std::string_view feed = "cat in.csv") {
   const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("trommel");
   std::ostringstream line;
-  line << "cd " << folder.write("in.csv", input).parent_path() << " && cat in.csv | " << program << " >out 2>err "
+  line << "cd " << folder.write("in.csv", input).parent_path() << " && (" << feed << ") | " << program << " >out 2>err "
        << arguments;
   const int status = std::system(line.str().c_str());  // NOLINT(bugprone-command-processor): as a user would
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, content_of(folder / "out"), content_of(folder / "err")};
 }
 
 Result run(const std::string& arguments, std::string_view input = "") { return run(Folder(), arguments, input); }
+
+/// All that a terminal is sent as standard error.
+std::string on_terminal(const std::string& arguments, std::string_view input, std::string_view feed) {
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  if (terminal < 0 || unlockpt(terminal) != 0) SKIP("this machine has no pseudo-terminals");
+  run(Folder(), arguments + " 2>" + ptsname(terminal), input, feed);
+  std::string shown;
+  for (char byte = 0; read(terminal, &byte, 1) == 1;) shown += byte;
+  close(terminal);
+  return shown;
+}
 
 std::string summary(Index vertices, Index edges, Index components, Index largest) {
   std::ostringstream json;
@@ -94,6 +109,131 @@ TEST_CASE("components takes ids however large, and passes over a row index", "[c
   CHECK(run("components in.csv --format json", "u,v\n").out == summary(0, 0, 0, 0));
 }
 
+TEST_CASE("components takes ids of narrow types, and whole floats that cannot have been rounded", "[cli]") {
+  const std::string labels = "vertex,component\n1,1\n2,1\n100,1\n" + summary(3, 2, 1, 3);
+  const std::string components = "components in.csv --format json --labels -";
+  for (const char* types : {"", " --default-type float", " --type u=int8 --type v=uint16"}) {
+    CAPTURE(types);
+    CHECK(run(components + types, "u,v\n1.0,2\n1.000000000000000000e+02,2\n,7\n").out == labels);
+  }
+  CHECK_THAT(run(components, "u,v\n1,2.0\n2,-9007199254740991.0\n").out, ContainsSubstring("\n1,-9007199254740991\n"));
+
+  const std::string large = "u,v\n1,2.0\n2,9007199254740993.0\n";
+  CHECK_THAT(run(components, large).err, ContainsSubstring("2^53") && ContainsSubstring(R"(--type "v=int64")"));
+  CHECK_THAT(run(components + " --type v=int64", large).out, ContainsSubstring("\n9007199254740993,1\n"));
+  CHECK_THAT(run(components + " --type v=float", "u,v\n1,16777217\n").err, ContainsSubstring("2^24"));
+  for (const std::string id : {"2.5", "nan", "inf"}) {
+    const Result result = run(components, "u,v\n1,2\n3," + id + '\n');
+    CHECK(result.status == 1);
+    CHECK_THAT(result.err, ContainsSubstring("must be integers, but row 1 of the column \"v\" is " + id));
+  }
+}
+
+TEST_CASE("Each of the reader's options has a flag", "[cli]") {
+  struct Case {
+    const char* flags;
+    const char* input;
+    const char* output;
+  };
+  for (const Case& each : std::initializer_list<Case>{
+           {"--delimiter :", "a:b\n1:2\n", "a,b\n1,2\n"},
+           {"--delimiter whitespace", "a  b\n1 2\n", "a,b\n1,2\n"},
+           {"--quote \"'\"", "a,b\n'x,y',2\n", "a,b\n\"x,y\",2\n"},
+           {"--no-quote", "a,b\n\"x,2\n", "a,b\n\"\"\"x\",2\n"},
+           {"--escape '\\'", "a,b\nx\\,y,2\n", "a,b\n\"x,y\",2\n"},
+           {"--comment /", "a,b\n1,2\n/ no\n3,4\n", "a,b\n1,2\n3,4\n"},
+           {"--no-comments", "#a,b\n1,2\n", "\"#a\",b\n1,2\n"},
+           {"--encoding latin1", "a,b\n\xE9,2\n", "a,b\né,2\n"},
+           {"--header", "1,2\n3,4\n", "1,2\n3,4\n"},
+           {"--no-header", "a,b\n3,4\n", "c0,c1\na,b\n3,4\n"},
+           {"--skip-rows 2", "1,2\n3,4\n5,6\n", "c0,c1\n5,6\n"},
+           {"--names 'x,y\\,z'", "1,2\n", "x,\"y,z\"\n1,2\n"},
+           {"--columns c,a", "a,b,c\n1,2,3\n", "c,a\n3,1\n"},
+           {"--type a=b=double --type c=bool", "a=b,c\n1,0\n", "a=b,c\n1.0,false\n"},
+           {"--default-type float", "a,b\n16777217,2\n", "a,b\n16777216.0,2.0\n"},
+           {"--text", "a,b\n1.50,+2\n", "a,b\n1.50,+2\n"},
+           {"--null -999 --null '[x,y]'", "a,b,c\n1,2,3\n-999,\"[x,y]\",4\n", "a,b,c\n1,2,3\n,,4\n"},
+           {"--null ''", "a,b\n1,2\n3,NA\n", "a,b\n1,2\n3,NA\n"},
+           {"--decimal comma --thousands .", "a;b\n1.234,5;2\n", "a,b\n1234.5,2\n"},
+           {"--date-format %d/%m/%y", "a,b\n01/02/03,2\n", "a,b\n2003-02-01,2\n"},
+           {"--row-limit 1", "a,b\n1,2\n3,4\n", "a,b\n1,2\n"},
+           {"--byte-range 5:9", "a,b\n1,2\n3,4\n5,6\n", "a,b\n3,4\n"},
+           {"--keep-empty-rows", "a,b\n1,2\n\n3,4\n", "a,b\n1,2\n\"\",\n3,4\n"},
+           {"--on-bad-record skip", "a,b\n1,2\n3\n5,6\n", "a,b\n1,2\n5,6\n"},
+           {"--chunk-bytes 4096", "a,b\n1,2\n", "a,b\n1,2\n"}}) {
+    // With the file last, where a greedy flag would swallow it.
+    const Result result = run(std::string("read --format csv ") + each.flags + " in.csv", each.input);
+    CAPTURE(each.flags, result.err);
+    CHECK(result.out == each.output);
+  }
+}
+
+TEST_CASE("read shows every type", "[cli]") {
+  const std::string read =
+      "read in.csv --type i=int8 --type u=uint16 --type f=float --type s=chars:2:4 --type z=bytes:3";
+  const std::string input =
+      "i,u,f,b,d,t,s,z\n-128,65535,0.1,TRUE,0001-02-03,1969-12-31 23:59:59.25,éé,abc\n1,2,1e20,false,,2000-01-01,a,\n";
+  CHECK(run(read, input).out ==
+        "   i       u      f      b           d                       t  s             z\n"
+        "int8  uint16  float   bool        date               timestamp  fixed_string  fixed_string\n"
+        "-128   65535    0.1   true  0001-02-03  1969-12-31T23:59:59.25  éé            abc\n"
+        "   1       2  1e+20  false        null     2000-01-01T00:00:00  a             null\n"
+        "2 rows, 8 columns\n");
+  CHECK_THAT(run(read + " --format json", input).out,
+             ContainsSubstring(R"([-128, 65535, 0.1, true, "0001-02-03", "1969-12-31T23:59:59.25", "éé", "abc"])") &&
+                 ContainsSubstring(R"([1, 2, 1e+20, false, null, "2000-01-01T00:00:00", "a", null])"));
+  CHECK(run("read in.csv --type s=chars:2:3", input).status == 1);
+}
+
+TEST_CASE("read writes any format to a file, whole or not at all", "[cli]") {
+  const Folder folder;
+  const std::string input = "a;b\n1;x\n";
+  CHECK(run(folder, "read in.csv -o result", input).out.empty());
+  CHECK(content_of(folder / "result") == "a,b\n1,x\n");
+  for (const std::string format : {"table", "json", "csv"}) {
+    CHECK(run(folder, "read in.csv -o result --format " + format, input).out.empty());
+    CHECK(content_of(folder / "result") == run("read in.csv --format " + format, input).out);
+  }
+  CHECK(run(folder, "read in.csv -o result", "a,b\n1,\"x\n").status == 1);
+  CHECK(content_of(folder / "result") == "a,b\n1,x\n");
+
+  std::filesystem::create_symlink("in.csv", folder / "link");
+  for (const char* arguments : {"read in.csv -o link", "read - -o in.csv <in.csv"}) {
+    CHECK(run(folder, arguments, input).status == 2);
+    CHECK(content_of(folder / "in.csv") == input);
+  }
+}
+
+TEST_CASE("Skipped records are shown, and listed in a file", "[cli]") {
+  const Folder folder;
+  const std::string read = "read in.csv --format csv --type b=int8 --on-bad-record skip";
+  const std::string bad_value(name_of(BadReason::bad_value));
+  const std::string field_count(name_of(BadReason::field_count));
+  const Result result = run(folder, read + " --bad-records bad.csv", "a,b\n1,2\n3,300\n4,5,6\n7,8\n");
+  CHECK(result.out == "a,b\n1,2\n7,8\n");
+  CHECK_THAT(result.err, ContainsSubstring("line 3, column \"b\": " + bad_value) &&
+                             ContainsSubstring("line 4, past the last column: " + field_count));
+  Context context{Kokkos::DefaultExecutionSpace()};
+  CHECK(describe(context, read_csv(context, folder / "bad.csv")) ==
+        std::vector<std::string>{"line:int64 offset:int64 column:int64 name:string reason:string",
+                                 "3|8|1|b|" + bad_value, "4|14|2||" + field_count});
+
+  CHECK_THAT(run(read, "a,b\n1,300\n1,300\n1,300\n1,300\n1,300\n1,300\n1,300\n").err,
+             ContainsSubstring("line 6,") && !ContainsSubstring("line 7,") && ContainsSubstring("and 2 more"));
+  run(folder, read + " --bad-records bad.csv", "a,b\n1,2\n");
+  CHECK(content_of(folder / "bad.csv") == "line,offset,column,name,reason\n");
+}
+
+TEST_CASE("A slow read draws a bar on a terminal, and clears it", "[cli]") {
+  // More than a pipe holds comes before the pause, so that reading has begun by then.
+  const std::string slowly = "yes 1,2 | head -n 100000; sleep 0.5; cat in.csv";
+  const std::string read = "read - --chunk-bytes 65536";
+  using Catch::Matchers::Matches;
+  CHECK_THAT(on_terminal(read, "3,4\n", slowly), Matches(R"((\rreading[^\r]*)+\r +\rnote: [\s\S]*)"));
+  CHECK_THAT(on_terminal(read, "3\n", slowly), Matches(R"((\rreading[^\r]*)+\r +\rtrommel: [\s\S]*)"));
+  CHECK_THAT(run(Folder(), read, "3,4\n", slowly).err, !ContainsSubstring("\r"));
+}
+
 TEST_CASE("read prints exact JSON, or a safe preview, with notes on standard error", "[cli]") {
   const std::string input = "id;x;s\n9007199254740993;0.1;\"a\"\"\x1b\"\n-1;nan;\n;-inf;é\n";
   const Result json = run("read in.csv --format json --time", input);
@@ -122,10 +262,33 @@ TEST_CASE("Bad input exits 1 and leaves no output file", "[cli]") {
 }
 
 TEST_CASE("Bad usage exits 2", "[cli]") {
-  for (const char* arguments :
-       {"", "count in.csv", "read", "read in.csv --header --no-header", "read in.csv --delimiter ab",
-        "read in.csv --backend abacus", "read in.csv --backend openmp --path tuned", "components in.csv --from c0",
-        "components in.csv --labels ./in.csv"}) {
+  for (const char* arguments : {"",
+                                "count in.csv",
+                                "read",
+                                "read in.csv --header --no-header",
+                                "read in.csv --delimiter ab",
+                                "read in.csv --backend abacus",
+                                "read in.csv --backend openmp --path tuned",
+                                "components in.csv --from c0",
+                                "components in.csv --labels ./in.csv",
+                                "read in.csv --delimiter '\"'",
+                                "read in.csv --quote x --no-quote",
+                                "read in.csv --type c0",
+                                "read in.csv --type c0=int",
+                                "read in.csv --default-type bytes:x",
+                                "read in.csv --default-type bytes:0",
+                                "read in.csv --text --default-type int8",
+                                "read in.csv --decimal x",
+                                "read in.csv --row-limit -1",
+                                "read in.csv --skip-rows 1.5",
+                                "read in.csv --byte-range 5",
+                                "read in.csv --byte-range 5:2",
+                                "read in.csv --on-bad-record warn",
+                                "read in.csv --bad-records bad.csv",
+                                "read in.csv --on-bad-record skip --bad-records in.csv",
+                                "read in.csv --on-bad-record skip --bad-records a -o ./a",
+                                "read in.csv -o ''",
+                                "components in.csv --format csv"}) {
     CAPTURE(arguments);
     const Result result = run(arguments, "1,2\n");
     CHECK(result.status == 2);

@@ -290,6 +290,56 @@ TEST_CASE("A row of nulls is marked, outside text columns if it can be", "[csv][
   });
 }
 
+TEST_CASE("Every value of every type survives a round trip", "[csv][write]") {
+  const std::vector<Index> moments = some_timestamps();
+  const Index rows = std::ssize(moments);
+  std::mt19937_64 random(1);
+  Strings texts{"", " ", "NA", "#", "\r\n", "1"};
+  while (std::ssize(texts) < rows) texts.push_back(random_text(random, random() % 200));
+  const auto words = random_integers<std::uint64_t>(random, rows, 0, ~std::uint64_t{0});
+  auto doubles = hard_reals<double, std::uint64_t>();
+  auto floats = hard_reals<float, std::uint32_t>();
+  doubles.resize(rows);
+  floats.resize(rows);
+  std::vector<std::uint8_t> flags(rows);
+  std::ranges::generate(flags, [&] { return random() % 2; });
+  const std::vector<int> days = random_integers(random, rows, first_day, last_day);
+
+  on_every_backend([&](Context& context) {
+    std::vector<Column> columns{named("#text", strings_of(context, texts)),
+                                named("fixed", fixed_strings_of(context, texts, 200)),
+                                named("a,\"b\"", column_of(context, words)),
+                                named("int8", column_of(context, std::vector<std::int8_t>(words.begin(), words.end()))),
+                                named("double", column_of(context, doubles)),
+                                named("float", column_of(context, floats)),
+                                named("bool", retyped(column_of(context, flags), Type::boolean)),
+                                named("date", retyped(column_of(context, days), Type::date)),
+                                named("timestamp", retyped(column_of(context, moments), Type::timestamp))};
+    for (Index c = 0; c < std::ssize(columns); ++c)
+      columns[c] = with_nulls(context, columns[c], {10, 20 + c, rows - 1});
+    const CsvOptions declared{
+        .types = {{"fixed", CsvType::fixed_bytes(200)}, {"int8", Type::int8}, {"float", Type::float32}}};
+    for (const char delimiter : {',', ';', '\t', '|'}) {
+      CAPTURE(delimiter);
+      const std::string text = written(context, columns, {.delimiter = delimiter});
+      const Table back = read_text(context, text, declared);
+      CHECK(std::ranges::equal(back.columns(), columns, {}, &Column::type, &Column::type));
+      // No two values of a type share a spelling.
+      check_same(written(context, back.columns(), {.delimiter = delimiter}), text);
+    }
+  });
+}
+
+TEST_CASE("A lone column of strings does not fool the reader's detection", "[csv][write]") {
+  on_every_backend([](Context& context) {
+    for (const std::string text : {"a 1", "a,1", "a;1", "a|1", "a\t1", "#a", "%a", " ", "", "\uFEFFa", "\"", "\n"}) {
+      CAPTURE(text);
+      const std::string file = written(context, {strings_of(context, {text, text})});
+      CHECK(describe(context, read_text(context, file, {.header = false})) == Strings{"c0:string", text, text});
+    }
+  });
+}
+
 TEST_CASE("write_csv refuses what could not be read back", "[csv][write]") {
   on_every_backend([](Context& context) {
     const auto check_refused = [&](const Column& column, const Strings& parts) {

@@ -1,0 +1,92 @@
+#include "spellings.hpp"
+
+#include <charconv>
+#include <map>
+#include <trommel/error.hpp>
+
+#include "arguments.hpp"
+
+namespace trommel::cli {
+namespace {
+
+[[noreturn]] void refuse(std::string_view text, std::string_view wanted) {
+  throw UsageError('"' + printable(text) + "\" is not " + std::string(wanted));
+}
+
+/// What stands before and after `position`, or all of `text` and nothing.
+std::pair<std::string_view, std::optional<std::string_view>> split_at(std::string_view text, std::size_t position) {
+  if (position == std::string_view::npos) return {text, std::nullopt};
+  return {text.substr(0, position), text.substr(position + 1)};
+}
+
+/// The types that a name alone declares.
+std::vector<Type> plain_types() {
+  std::vector<Type> types;
+  for (int i = 0; i <= static_cast<int>(Type::string); ++i) types.push_back(static_cast<Type>(i));
+  return types;
+}
+
+}  // namespace
+
+Index parse_count(std::string_view text) {
+  Index count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size()) refuse(text, "a whole number within int64");
+  return count;
+}
+
+char parse_character(std::string_view text) {
+  const std::map<std::string_view, char> names{{"tab", '\t'}, {"\\t", '\t'},  {"comma", ','}, {"semicolon", ';'},
+                                               {"bar", '|'},  {"space", ' '}, {"point", '.'}};
+  if (const auto named = names.find(text); named != names.end()) return named->second;
+  if (text.size() != 1) refuse(text, "one ASCII character, or tab, comma, semicolon, bar, space or point");
+  return text.front();
+}
+
+Delimiter parse_delimiter(std::string_view text) {
+  return text == "whitespace" ? Delimiter::whitespace() : parse_character(text);
+}
+
+std::vector<std::string> parse_names(std::string_view text) {
+  std::vector<std::string> names(1);
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (text.starts_with(',')) {
+      names.emplace_back();
+    } else {
+      if (text.starts_with("\\,")) text.remove_prefix(1);
+      names.back() += text.front();
+    }
+  }
+  return names;
+}
+
+CsvType parse_type(std::string_view text) {
+  for (const Type type : plain_types()) {
+    if (text == name_of(type)) return type;
+  }
+  const auto [unit, widths] = split_at(text, text.find(':'));
+  if (!widths || (unit != "bytes" && unit != "chars")) refuse(text, "one of the types " + type_spellings());
+  const auto [limit, stride] = split_at(*widths, widths->find(':'));
+  const auto fixed = unit == "bytes" ? CsvType::fixed_bytes : CsvType::fixed_characters;
+  return fixed(parse_count(limit), stride ? parse_count(*stride) : 0);
+}
+
+std::pair<std::string, CsvType> parse_named_type(std::string_view text) {
+  const auto [name, type] = split_at(text, text.rfind('='));
+  if (!type) refuse(text, "NAME=TYPE");
+  return {std::string(name), parse_type(*type)};
+}
+
+std::string type_spellings() {
+  std::string spellings;
+  for (const Type type : plain_types()) spellings += std::string(name_of(type)) + ", ";
+  return spellings + "bytes:LIMIT[:STRIDE] and chars:LIMIT[:STRIDE]";
+}
+
+ByteRange parse_byte_range(std::string_view text) {
+  const auto [begin, end] = split_at(text, text.find(':'));
+  if (!end) refuse(text, "BEGIN:END");
+  return {parse_count(begin), parse_count(*end)};
+}
+
+}  // namespace trommel::cli
