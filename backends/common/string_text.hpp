@@ -42,24 +42,25 @@ struct String {
 
 /// What one pass over a piece finds.
 struct Survey {
-  int quotes = 0;
-  bool is_ascii = true;
-  bool has_separator = false;  // of records, or of fields: this delimiter, or any that a reader detects
-
-  TROMMEL_FUNCTION Survey(String text, char delimiter) {
-    constexpr std::uint64_t low_separators =
-        1ULL << '\t' | 1ULL << '\n' | 1ULL << '\r' | 1ULL << ' ' | 1ULL << ',' | 1ULL << ';';
-    // Without branches, which ordinary text would make hard to predict.
-    for (const char* at = text.begin; at < text.end; ++at) {
-      const auto byte = static_cast<unsigned char>(*at);
-      quotes += int{byte == '"'};
-      is_ascii &= byte < 0x80;
-      has_separator |= (std::uint64_t{byte < 64} & low_separators >> byte % 64) != 0;
-      has_separator |= byte == '|';
-      has_separator |= *at == delimiter;
-    }
-  }
+  int quotes;
+  bool is_ascii;
+  bool has_separator;  // of records, or of fields: this delimiter, or any that a reader detects
 };
+
+/// Written so that GCC vectorises it: no branches, sums of one byte, and + where | would become a scalar bit test.
+TROMMEL_FUNCTION Survey survey_of(String piece, char delimiter) {
+  static_assert(Piece::string_bytes <= 255);
+  std::uint8_t quotes = 0;
+  std::uint8_t all_bits = 0;
+  std::uint8_t separators = 0;
+  for (const char* at = piece.begin; at < piece.end; ++at) {
+    const auto is = [byte = *at](char wanted) { return static_cast<std::uint8_t>(byte == wanted); };
+    quotes += is('"');
+    all_bits |= *at;
+    separators |= is(delimiter) + is('\n') + is('\r') + is('\t') + is(' ') + is(',') + is(';') + is('|');
+  }
+  return {quotes, all_bits < 0x80, separators != 0};
+}
 
 /// Whether bare `text` would be taken for a null, or at the top of a file for a comment or a byte order mark.
 TROMMEL_FUNCTION bool starts_badly(String text) {
@@ -84,7 +85,7 @@ TROMMEL_FUNCTION bool is_utf8_within(String whole, String part) {
 template <class Sink>
 TROMMEL_FUNCTION bool string(Sink& out, String whole, Piece piece, char delimiter) {
   const String part = whole[piece];
-  const Survey survey(part, delimiter);
+  const Survey survey = survey_of(part, delimiter);
   if (!survey.is_ascii && !is_utf8_within(whole, part)) return false;
   const bool is_quoted = piece.count > 1 || survey.quotes > 0 || survey.has_separator || starts_badly(part);
   if (is_quoted && piece.position == 0) out.put('"');

@@ -23,7 +23,7 @@ struct CellBatch {
 
   [[nodiscard]] KOKKOS_FUNCTION Index cell_of_piece(Index piece) const {
     // Every cell has a piece, so few long strings leave few cells to search.
-    Index low = max_of<Index>(0, piece - (pieces - cells));
+    Index low = max_of(Index{0}, piece - (pieces - cells));
     Index high = min_of(piece, cells - 1);
     while (low < high) {
       const Index middle = (low + high + 1) / 2;

@@ -236,8 +236,9 @@ TEST_CASE("write_csv takes strings of very different lengths", "[csv][write]") {
 
   const auto expected = [](const Strings& texts) {
     std::string lines;
-    for (std::size_t row = 0; row < texts.size(); ++row)
+    for (std::size_t row = 0; row < texts.size(); ++row) {
       lines += field_of(texts[row]) + ',' + std::to_string(row) + '\n';
+    }
     return lines;
   };
   const std::string expected_uneven = expected(strings);
@@ -315,8 +316,9 @@ TEST_CASE("Every value of every type survives a round trip", "[csv][write]") {
                                 named("bool", retyped(column_of(context, flags), Type::boolean)),
                                 named("date", retyped(column_of(context, days), Type::date)),
                                 named("timestamp", retyped(column_of(context, moments), Type::timestamp))};
-    for (Index c = 0; c < std::ssize(columns); ++c)
+    for (Index c = 0; c < std::ssize(columns); ++c) {
       columns[c] = with_nulls(context, columns[c], {10, 20 + c, rows - 1});
+    }
     const CsvOptions declared{
         .types = {{"fixed", CsvType::fixed_bytes(200)}, {"int8", Type::int8}, {"float", Type::float32}}};
     for (const char delimiter : {',', ';', '\t', '|'}) {
