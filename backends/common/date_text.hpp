@@ -2,12 +2,12 @@
 #pragma once
 
 #include "common/integer_text.hpp"
+#include "common/moment.hpp"
 
 namespace trommel::spell {
 
 constexpr Index days_from_year_0_to_1970 = 719528;
 constexpr Index days_in_400_years = 146097;
-constexpr Index microseconds_in_a_day = 86'400'000'000;
 
 /// `day` counts from 1970-01-01. Returns false, having spelled nothing, outside the years 0000 to 9999.
 template <class Sink>
@@ -37,10 +37,10 @@ TROMMEL_FUNCTION bool date(Sink& out, Index day) {
 /// With as many digits of the second's fraction as it needs. Returns false where `date` does.
 template <class Sink>
 TROMMEL_FUNCTION bool timestamp(Sink& out, Index microseconds) {
-  const Index remainder = microseconds % microseconds_in_a_day;
-  if (!date(out, microseconds / microseconds_in_a_day - (remainder < 0 ? 1 : 0))) return false;
+  const Index remainder = microseconds % microseconds_per_day;
+  if (!date(out, microseconds / microseconds_per_day - (remainder < 0 ? 1 : 0))) return false;
 
-  const std::uint64_t since_midnight = remainder < 0 ? remainder + microseconds_in_a_day : remainder;
+  const std::uint64_t since_midnight = remainder < 0 ? remainder + microseconds_per_day : remainder;
   const auto seconds = static_cast<std::uint32_t>(since_midnight / 1'000'000);
   out.put('T');
   out.put_digits(seconds / 3600, 2);

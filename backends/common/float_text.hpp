@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstring>
-#include <limits>
 #include <type_traits>
 
 #include "common/integer_text.hpp"
@@ -41,22 +40,19 @@ TROMMEL_FUNCTION void decimal(Sink& out, ShortDecimal number) {
 
 template <class Sink, class Real>
 TROMMEL_FUNCTION void floating(Sink& out, Real value, const PowerOfFive* powers) {
-  constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
-  constexpr int bias = std::numeric_limits<Real>::max_exponent - 1;
-  constexpr int not_finite = 2 * bias + 1;
-
+  using Format = Binary<Real>;
   std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t> bits = 0;
   memcpy(&bits, &value, sizeof bits);
-  const std::uint64_t fraction = bits & low_bits(fraction_bits);
-  const int biased_exponent = static_cast<int>(bits >> fraction_bits) & not_finite;
+  const std::uint64_t magnitude = bits & low_bits(Format::sign_bit);
+  if (magnitude > Format::infinity) return literal(out, "nan");
+  if (bits != magnitude) out.put('-');
+  if (magnitude == Format::infinity) return literal(out, "inf");
+  if (magnitude == 0) return literal(out, "0.0");
 
-  if (biased_exponent == not_finite && fraction != 0) return literal(out, "nan");
-  if (bits >> (8 * sizeof bits - 1) != 0) out.put('-');
-  if (biased_exponent == not_finite) return literal(out, "inf");
-  if (biased_exponent == 0 && fraction == 0) return literal(out, "0.0");
-
-  const std::uint64_t significand = fraction | std::uint64_t{biased_exponent != 0} << fraction_bits;
-  const int exponent = max_of(biased_exponent, 1) - bias - fraction_bits;
+  const std::uint64_t fraction = magnitude & low_bits(Format::fraction_bits);
+  const int biased_exponent = static_cast<int>(magnitude >> Format::fraction_bits);
+  const std::uint64_t significand = fraction | std::uint64_t{biased_exponent != 0} << Format::fraction_bits;
+  const int exponent = max_of(biased_exponent, 1) - Format::bias - Format::fraction_bits;
   decimal(out, shortest_decimal(significand, exponent, fraction == 0 && biased_exponent > 1, powers));
 }
 

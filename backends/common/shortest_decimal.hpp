@@ -21,7 +21,7 @@ struct ShortDecimal {
 class Scaling {
  public:
   TROMMEL_FUNCTION Scaling(int binary, int decimal, const PowerOfFive* powers)
-      : five_(powers[decimal - least_power]), shift_(binary + ((217706 * decimal) >> 16) + 1) {
+      : five_(powers[decimal - least_power]), shift_(binary + log2_of_power_of_ten(decimal) + 1) {
     ++five_.low;  // so that a whole product is not computed as just less. No entry of the table carries.
   }
 

@@ -72,7 +72,7 @@ TROMMEL_FUNCTION bool starts_badly(String text) {
 /// Whether every character that has a byte in `part` of `whole` is well formed.
 TROMMEL_FUNCTION bool is_utf8_within(String whole, String part) {
   const char* at = part.begin;
-  for (int back = 0; back < 3 && at > whole.begin && (*at & 0xc0) == 0x80; ++back) --at;
+  for (int back = 0; back < 3 && at > whole.begin && is_continuation(*at); ++back) --at;
   while (at < part.end) {
     const int length = utf8_length(at, whole.end);
     if (length == 0) return false;

@@ -35,7 +35,9 @@ Backend choose_backend(const Arguments& arguments) {
   std::string names;
   for (const Backend& backend : backends) {
     if (arguments.backend.empty() || arguments.backend == backend.name) {
-      if (arguments.path == "tuned" && backend.name != "cuda") throw UsageError("only cuda has a tuned path");
+      if (arguments.command == "components" && arguments.path == "tuned" && backend.name != "cuda") {
+        throw UsageError("only cuda has a tuned path for components");
+      }
       return backend;
     }
     names += (names.empty() ? "" : ", ") + std::string(backend.name);

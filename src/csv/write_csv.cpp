@@ -80,22 +80,22 @@ class RowWriter {
   }
 
  private:
-  template <class Functor>
-  void launch(const char* label, Index size, const Functor& functor) const {
-    std::visit([&](const auto& exec) { for_each(exec, label, size, functor); }, call_.space());
+  /// Turns `size` counts into `size` + 1 offsets. The writer has no tuned steps, and runs these on every path.
+  template <class Count>
+  void scan(const char* label, Count* counts, Index size) const {
+    std::visit(
+        [&]<class Space>(const Space& exec) {
+          ordered_scan(Steps<Space>{call_, exec}, label, size, InPlace<Sum<Count>>{{}, counts}, counts + size);
+        },
+        call_.space());
   }
 
   CellBatch cut_into_pieces(Index first, Index cells) {
     CellBatch batch{written_, {first / written_.column_count, first % written_.column_count}, cells, cells, nullptr};
     if (!has_text_) return batch;
     batch.first_pieces = call_.take<Index>(cells + 1);
-    launch("trommel::count_pieces", cells, CountPieces{batch});
-    std::visit(
-        [&]<class Space>(const Space& exec) {
-          ordered_scan(Steps<Space>{call_, exec}, "trommel::number_pieces", cells,
-                       InPlace<Sum<Index>>{{}, batch.first_pieces}, batch.first_pieces + cells);
-        },
-        call_.space());
+    for_each(call_, "trommel::count_pieces", cells, CountPieces{batch});
+    scan("trommel::number_pieces", batch.first_pieces, cells);
     batch.pieces = call_.fetch(batch.first_pieces + cells);
     return batch;
   }
@@ -108,10 +108,10 @@ class RowWriter {
     char* text =
         call_.take<char>(count * (has_text_ ? WrittenTable::longest_string_piece : WrittenTable::longest_value));
 
-    launch("trommel::measure_pieces", count, MeasurePieces{batch, first, starts, bad_cell});
+    for_each(call_, "trommel::measure_pieces", count, MeasurePieces{batch, first, starts, bad_cell});
     if (const FirstFault bad = call_.fetch(bad_cell); bad.found()) refuse(batch.cell(bad.index()));
-    exclusive_sum(call_, starts, count);
-    launch("trommel::spell_pieces", count, SpellPieces{batch, first, starts, text});
+    scan("trommel::place_pieces", starts, count);
+    for_each(call_, "trommel::spell_pieces", count, SpellPieces{batch, first, starts, text});
     downloader_.write(text, call_.fetch(starts + count));
   }
 

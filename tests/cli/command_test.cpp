@@ -268,7 +268,7 @@ TEST_CASE("Bad usage exits 2", "[cli]") {
                                 "read in.csv --header --no-header",
                                 "read in.csv --delimiter ab",
                                 "read in.csv --backend abacus",
-                                "read in.csv --backend openmp --path tuned",
+                                "components in.csv --backend openmp --path tuned",
                                 "components in.csv --from c0",
                                 "components in.csv --labels ./in.csv",
                                 "read in.csv --delimiter '\"'",
