@@ -32,10 +32,12 @@ add_library(trommel
   core/context.cpp
   core/error.cpp
   core/memory.cpp
+  core/output_file.cpp
   core/scratch.cpp
   core/table.cpp
   core/types.cpp
   scan/scan.cpp
+  rows/cast.cpp
   rows/gather.cpp
   select/compact.cpp
   select/kept_rows.cpp
@@ -45,7 +47,6 @@ add_library(trommel
   csv/converter.cpp
   csv/index_csv.cpp
   csv/loaders.cpp
-  csv/output_file.cpp
   csv/pass.cpp
   csv/powers_of_five.cpp
   csv/read_csv.cpp
