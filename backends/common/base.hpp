@@ -72,9 +72,11 @@ TROMMEL_FUNCTION int leading_zeros(std::uint64_t bits) {
 #endif
 }
 
-TROMMEL_FUNCTION int trailing_zeros(std::uint64_t bits) {
+template <class Unsigned>
+TROMMEL_FUNCTION int trailing_zeros(Unsigned bits) {
 #ifdef __CUDA_ARCH__
-  return __ffsll(static_cast<long long>(bits)) - 1;
+  if constexpr (sizeof bits == 4) return __clz(static_cast<int>(__brev(bits)));
+  return __clzll(static_cast<long long>(__brevll(bits)));
 #else
   return __builtin_ctzll(bits);
 #endif
@@ -93,8 +95,8 @@ TROMMEL_FUNCTION std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
 struct FirstFault {
   std::uint64_t position;
 
-  [[nodiscard]] bool found() const { return position != ~std::uint64_t{0}; }
-  [[nodiscard]] Index index() const { return static_cast<Index>(position); }
+  [[nodiscard]] TROMMEL_FUNCTION bool found() const { return position != ~std::uint64_t{0}; }
+  [[nodiscard]] TROMMEL_FUNCTION Index index() const { return static_cast<Index>(position); }
 
   template <class Atomics>
   TROMMEL_FUNCTION void report(Index at) {

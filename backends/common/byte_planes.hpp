@@ -50,15 +50,10 @@ class BytePlanes {
   }
 
  private:
-  /// Between words `Apart` apart, swaps the first's upper parts with the second's lower ones.
   template <int Apart, int Shift>
   TROMMEL_HOT_FUNCTION void exchange(std::uint64_t lower) {
     for (int w = 0; w < 8; ++w) {
-      if ((w & Apart) != 0) continue;
-      const std::uint64_t first = planes_[w];
-      const std::uint64_t second = planes_[w + Apart];
-      planes_[w] = (first & lower) | (second << Shift & ~lower);
-      planes_[w + Apart] = (first >> Shift & lower) | (second & ~lower);
+      if ((w & Apart) == 0) exchange_parts<Shift>(planes_[w], planes_[w + Apart], lower);
     }
   }
 

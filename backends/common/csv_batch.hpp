@@ -19,17 +19,19 @@ enum class Typing : std::uint8_t {
 
 /// Where one column's cells go.
 struct alignas(16) Sink {
-  char* values;  // or a string column's offsets
+  char* values;           // or a string column's offsets
+  std::uint32_t skipped;  // fields since the last sink's in its segment
+  std::uint32_t width;
+  Kinds known;    // need no report; never null
+  Kinds strange;  // are reported with their position
+  Target target;
   std::uint32_t* validity;
   char* characters;
-  Target target;
   std::uint32_t field;
-  std::uint32_t width;
   std::uint32_t limit;          // of a fixed-width string
   std::uint32_t string_number;  // among the columns of variable-width strings
-  Kinds known;                  // need no report
-  Kinds strange;                // are reported with their position
   Typing typing;
+  bool is_undecided;  // a string column that may yet turn out typed
   bool counts_characters;
 };
 
@@ -56,6 +58,7 @@ struct LongText {
 struct Batch {
   Marks marks;
   bool has_dropped_bytes;
+  bool has_plain_strings;  // no bytes are dropped, and no nulls given
 
   const std::uint32_t* record_starts;
   const Index* records;     // of each row; null if every record is one
@@ -67,7 +70,7 @@ struct Batch {
   Findings* findings;
   std::uint32_t columns;
   Notation notation;
-  std::uint32_t quick_sizes;  // a bit for each size of cell that cannot be null
+  std::uint32_t quick_sizes;  // a bit for each size of cell that suits the short cuts, and cannot be a given null
 
   const std::uint32_t* string_columns;
   std::uint32_t strings;

@@ -21,6 +21,9 @@ struct Excerpt {
   std::uint32_t origin = 0;
 
   TROMMEL_HOT_FUNCTION char operator[](std::uint32_t position) const { return bytes[position - origin]; }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t byte(std::uint32_t position) const {
+    return static_cast<unsigned char>((*this)[position]);
+  }
   [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint64_t word(std::uint32_t position) const {
     return load_word(bytes, position - origin);
   }

@@ -6,9 +6,30 @@
 
 namespace trommel::csv {
 
-/// The short cuts take cells of 1 to 31 bytes, and read around them.
+/// The short cuts take cells of 1 to 30 bytes, and read around them.
+constexpr std::uint32_t all_quick_sizes = 0x7ffffffe;  // a bit for each
 constexpr std::uint32_t quick_bytes_before = 24;
 constexpr std::uint32_t quick_bytes_after = 48;  // from a cell's first
+
+/// A text with the room that the short cuts need, except near its ends.
+struct WholeText : Excerpt {
+  std::uint32_t first_roomy;
+  std::uint32_t roomy_count;
+
+  TROMMEL_HOT_FUNCTION explicit WholeText(const Text& text)
+      : Excerpt{text.data},
+        first_roomy(text.begin + quick_bytes_before),
+        roomy_count(max_of(text.end, first_roomy + quick_bytes_after) - quick_bytes_after - first_roomy) {}
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION bool is_roomy(std::uint32_t position) const {
+    return position - first_roomy < roomy_count;
+  }
+
+  /// Where to read for a lane that has nothing to do. There is such a place if any is roomy.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t or_harmless(bool is_wanted, std::uint32_t position) const {
+    return is_wanted ? position : first_roomy;
+  }
+};
 
 /// Eight bytes, each less '0'.
 template <class Word>
@@ -207,20 +228,33 @@ class QuickCell {
   template <class Float>
   [[nodiscard]] TROMMEL_HOT_FUNCTION Read real(const Notation& notation) const {
     const Flag is_long = size_ > 8U || (Digits::of(head_).first(size_).digits & 0x40 * each_byte) != 0U;
-    const Parts parts =
-        any(is_long) ? long_parts(notation.marks.decimal, notation.powers) : short_parts(notation.marks.decimal);
-    const Flag is_read = parts.is_read && parts.whole_count != 0U && !(starts_with_zero() && parts.whole_count > 1U);
-    const Flag is_zero = parts.digits == 0U;
-    const Narrow power = select(is_read, parts.power - parts.fraction_count, place_of_one);
-    const auto rounded = round_product<Float>(select(is_zero, Word(1), parts.digits), power, notation.powers);
+    if (any(is_long)) return rounded<Float>(long_parts(notation.marks.decimal, notation.powers), notation.powers);
+    const Parts parts = short_parts(notation.marks.decimal);
+    if constexpr (sizeof(Float) < 8) return rounded<Float>(parts, notation.powers);
+    // Both numbers are exact as doubles, so their quotient is the nearest.
+    return finish<Float>(
+        parts, Flag(true),
+        double_quotient(Narrow(parts.digits), Narrow(power_of_ten(parts.fraction_count & 7, notation.powers))));
+  }
 
-    const Narrow as_integer = select(is_minus() && !is_zero, kind::integer | kind::negative, kind::integer);
+  template <class Float>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read rounded(const Parts& parts, const PowerOfFive* powers) const {
+    const Flag is_zero = parts.digits == 0U;
+    const Narrow place = select(parts.is_read, parts.power - at_most(parts.fraction_count, 20U), place_of_one);
+    const auto nearest = round_product<Float>(select(is_zero, Word(1), parts.digits), place, powers);
+    return finish<Float>(parts, nearest.is_sure, select(is_zero, Word(0), nearest.bits));
+  }
+
+  template <class Float>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read finish(const Parts& parts, const Flag& is_sure, const Word& magnitude) const {
+    const Flag is_read =
+        parts.is_read && is_sure && parts.whole_count != 0U && !(starts_with_zero() && parts.whole_count > 1U);
+    const Narrow as_integer = select(is_minus() && parts.digits != 0U, kind::integer | kind::negative, kind::integer);
     const Narrow as_fraction = select(looks_grouped(starts_with_zero(), parts.whole_count, parts.fraction_count),
                                       kind::maybe_thousands, kind::fraction);
     const Narrow kinds =
         select(parts.has_exponent, kind::fraction, select(parts.fraction_count == 0U, as_integer, as_fraction));
-    return verdict(is_read && rounded.is_sure, kinds,
-                   Word(sign_size()) << Binary<Float>::sign_bit | select(is_zero, Word(0), rounded.bits));
+    return verdict(is_read, kinds, Word(sign_size()) << Binary<Float>::sign_bit | magnitude);
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Read boolean() const {

@@ -2,6 +2,8 @@
 // choose with `select`, and branch only on `any`, to pass over work that no lane needs. These are the scalar forms.
 #pragma once
 
+#include <cstring>
+
 #include "common/base.hpp"
 
 namespace trommel {
@@ -22,15 +24,7 @@ TROMMEL_HOT_FUNCTION auto select(bool flag, T if_so, U if_not) {
   return flag ? if_so : if_not;
 }
 
-/// May also be true for the sake of other threads, so that a warp keeps to one branch.
-TROMMEL_HOT_FUNCTION bool any(bool flag) {
-#ifdef __CUDA_ARCH__
-  return __any_sync(__activemask(), flag) != 0;
-#else
-  return flag;
-#endif
-}
-
+TROMMEL_HOT_FUNCTION bool any(bool flag) { return flag; }
 TROMMEL_HOT_FUNCTION std::uint32_t one_if(bool flag) { return flag ? 1 : 0; }
 TROMMEL_HOT_FUNCTION std::uint32_t at_most(std::uint32_t value, std::uint32_t most) { return min_of(value, most); }
 
@@ -42,7 +36,19 @@ TROMMEL_HOT_FUNCTION std::uint64_t look_up(const std::uint64_t* table, std::uint
 
 /// How many bytes lie below the lowest that has a bit set; 8 if none has.
 TROMMEL_HOT_FUNCTION std::uint32_t trailing_zero_bytes(std::uint64_t bits) {
-  return bits == 0 ? 8 : trailing_zeros(bits) / 8;
+#ifdef __CUDA_ARCH__
+  return static_cast<std::uint32_t>(trailing_zeros(bits)) / 8;  // which gives 64 for none
+#else
+  return bits == 0 ? 8 : static_cast<std::uint32_t>(trailing_zeros(bits)) / 8;
+#endif
+}
+
+/// The bits of a / b, as doubles.
+TROMMEL_HOT_FUNCTION std::uint64_t double_quotient(std::uint32_t a, std::uint32_t b) {
+  const double quotient = static_cast<double>(a) / static_cast<double>(b);
+  std::uint64_t bits = 0;
+  memcpy(&bits, &quotient, sizeof bits);
+  return bits;
 }
 
 }  // namespace trommel

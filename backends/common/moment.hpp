@@ -191,6 +191,10 @@ class MomentReader {
     const unsigned hour = has_half_of_day_ ? hour_ % 12 + (is_afternoon_ ? 12 : 0) : hour_;
     const Index minutes = (static_cast<Index>(days_since_1970<std::uint64_t>(year_, month_, day_)) * 24 + hour) * 60 +
                           minute_ - zone_minutes_;
+    // A zone must not take it out of the years that can be written.
+    constexpr Index year_0 = Index{-719528} * 24 * 60;
+    constexpr Index year_10000 = Index{2932897} * 24 * 60;
+    if (minutes < year_0 || minutes >= year_10000) return {kind::text, 0};
     return {time_ | order_, static_cast<std::uint64_t>((minutes * 60 + second_) * 1000000 + microsecond_)};
   }
 

@@ -42,6 +42,10 @@ TROMMEL_HOT_FUNCTION Narrow offset_log2_of_power(const Narrow& place) {
   return (Narrow(times(place, log2_of_ten)) + ((log2_offset << 16) - place_of_one * log2_of_ten)) >> 16;
 }
 
+TROMMEL_FUNCTION int log2_of_power_of_ten(int power) {
+  return static_cast<int>(offset_log2_of_power(static_cast<std::uint32_t>(power - least_power)) - log2_offset);
+}
+
 /// A number that is not negative: about leading * 10^exponent.
 struct Decimal {
   static constexpr int most_leading_digits = 19;

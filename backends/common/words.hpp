@@ -35,7 +35,7 @@ TROMMEL_HOT_FUNCTION std::uint32_t three_before(const char* bytes) {
 }
 
 /// At least 32 bits of a bitmap from any position, and then zeros. Reads up to eight bytes beyond that position's.
-TROMMEL_HOT_FUNCTION std::uint64_t load_bits(const std::uint64_t* bitmap, std::uint32_t position) {
+TROMMEL_HOT_FUNCTION auto load_bits(const std::uint64_t* bitmap, std::uint32_t position) {
 #ifdef __CUDA_ARCH__
   const auto* parts = reinterpret_cast<const std::uint32_t*>(bitmap) + position / 32;
   return __funnelshift_r(parts[0], parts[1], position);
@@ -57,6 +57,39 @@ TROMMEL_HOT_FUNCTION std::uint32_t eight_digits(std::uint64_t digits) {
   const std::uint64_t fours = pairs * (100 << 16 | 1) >> 16 & 0x0000ffff0000ffff;
   return static_cast<std::uint32_t>(fours * (std::uint64_t{10000} << 32 | 1) >> 32);
 #endif
+}
+
+/// Swaps the upper parts of `first` with the lower ones of `second`. Parts have `Shift` bits, and `lower` marks those.
+template <int Shift>
+TROMMEL_HOT_FUNCTION void exchange_parts(std::uint64_t& first, std::uint64_t& second, std::uint64_t lower) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Shift < 32) {
+    // The compiler finds neither the byte permutation nor the three-way logical operation.
+    std::uint64_t results[2] = {};
+    for (int half = 0; half < 64; half += 32) {
+      const auto a = static_cast<std::uint32_t>(first >> half);
+      const auto b = static_cast<std::uint32_t>(second >> half);
+      std::uint32_t low = __byte_perm(a, b, Shift == 16 ? 0x5410 : 0x6240);
+      std::uint32_t high = __byte_perm(a, b, Shift == 16 ? 0x7632 : 0x7351);
+      if constexpr (Shift < 8) {
+        asm("lop3.b32 %0, %1, %2, %3, 0xe4;"
+            : "=r"(low)
+            : "r"(a), "r"(b << Shift), "r"(static_cast<std::uint32_t>(lower)));
+        asm("lop3.b32 %0, %1, %2, %3, 0xe4;"
+            : "=r"(high)
+            : "r"(a >> Shift), "r"(b), "r"(static_cast<std::uint32_t>(lower)));
+      }
+      results[0] |= std::uint64_t{low} << half;
+      results[1] |= std::uint64_t{high} << half;
+    }
+    first = results[0];
+    second = results[1];
+    return;
+  }
+#endif
+  const std::uint64_t old_first = first;
+  first = (first & lower) | (second << Shift & ~lower);
+  second = (old_first >> Shift & lower) | (second & ~lower);
 }
 
 /// Replaces each byte of `indices`, which is below 8, by that byte of `table`.

@@ -20,21 +20,35 @@ constexpr std::uint32_t stage_margin = 32;
 // A thread block gets 48 KiB without asking, and with more, too few would fit a multiprocessor.
 constexpr Index most_stage_bytes = (48 << 10) / warps_per_block;
 
-/// One lane's row.
+/// A copy of some rows in shared memory, with margins.
+struct StagedText : Excerpt {
+  __device__ static bool is_roomy(std::uint32_t /*position*/) { return true; }
+  __device__ static std::uint32_t or_harmless(bool /*is_wanted*/, std::uint32_t position) { return position; }
+};
+
+/// One lane's row. Lanes past the last row repeat it, which spares a branch, and are not counted.
+template <class Text>
 struct LaneRow {
+  Text text;
   std::uint32_t row;
-  bool exists;
+  bool counts;
   RowCursor cursor;
 
   template <class Converter>
   __device__ __forceinline__ void operator()(const Converter& converter) {
-    const Tally mine = exists ? converter(row, converter.next_field(cursor)) : Tally{};
-    const Tally all{warp_or(mine.kinds), Converter::has_characters ? warp_sum(mine.characters) : 0};
-    if (!converter.has_news(all.kinds)) return;
-    const unsigned nulls = __ballot_sync(all_lanes, has(mine.kinds, kind::null));
-    if (lane() == 0) converter.commit(row, all, nulls);
+    const Tally mine = converter(text, row, converter.next_field(cursor));
+    const Kinds kinds = warp_or(mine.kinds);
+    if (!converter.has_news(kinds)) return;
+    const unsigned characters = Converter::has_characters ? warp_sum(counts ? mine.characters : 0) : 0;
+    const unsigned nulls = __ballot_sync(all_lanes, counts && has(mine.kinds, kind::null));
+    if (row % group_rows == 0 && counts) converter.commit(row, {kinds, characters}, nulls);
   }
 };
+
+template <class Text>
+__device__ __forceinline__ void convert_lane(const Batch& batch, std::uint32_t segment, LaneRow<Text> lane_row) {
+  for_each_column<Atomics>(batch, segment, lane_row);
+}
 
 /// Copies the bytes `part` of the text, whose first is at a multiple of 16.
 __device__ void stage_text(const Text& text, Span part, char* stage) {
@@ -53,7 +67,9 @@ __global__ void __launch_bounds__(block_size, 4)
   const auto [first, segment] = batch.share_of<group_rows>(warp_index());
   if (first >= batch.rows) return;
   const std::uint32_t last = min_of(first + group_rows, batch.rows) - 1;
-  LaneRow mine{first + lane(), first + lane() <= last, RowCursor::of<Atomics>(batch, min_of(first + lane(), last))};
+  const std::uint32_t row = min_of(first + lane(), last);
+  const bool counts = row == first + lane();
+  const auto cursor = RowCursor::of<Atomics>(batch, row);
 
   const Text& text = batch.marks.text;
   const Span part{batch.record_starts[batch.record_of(first)] / vector_bytes * vector_bytes,
@@ -64,9 +80,9 @@ __global__ void __launch_bounds__(block_size, 4)
   if (fits) {
     char* stage = reinterpret_cast<char*>(stages) + warp_in_block() * stage_bytes;
     stage_text(text, part, stage + stage_margin);
-    for_each_column<Atomics>(batch, segment, {stage, part.begin - stage_margin}, mine);
+    convert_lane<StagedText>(batch, segment, {{{stage, part.begin - stage_margin}}, row, counts, cursor});
   } else {
-    for_each_column<Atomics>(batch, segment, {text.data}, mine);
+    convert_lane<WholeText>(batch, segment, {WholeText(text), row, counts, cursor});
   }
 }
 

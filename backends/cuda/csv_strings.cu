@@ -113,6 +113,26 @@ __device__ __forceinline__ void copy_cells(const Batch& batch, Span mine, Packer
   packer.finish();
 }
 
+/// Up to here, a lane is done with its own cell sooner than the warp can deal out the vectors.
+constexpr unsigned short_bytes = 24;
+
+/// The cells have no dropped bytes, and whole words of text around them.
+__device__ __forceinline__ void copy_short_cells(const char* text, Span mine, unsigned longest, char* to) {
+  const auto* words = reinterpret_cast<const std::uint32_t*>(text) + mine.begin / 4;
+  const unsigned skew = mine.begin % 4;
+  std::uint32_t next = mine.size() > 0 ? words[0] : 0;
+#pragma unroll
+  for (unsigned done = 0; done < short_bytes && done < longest; done += 4) {
+    const std::uint32_t low = next;
+    if (done + 4 < skew + mine.size()) next = words[done / 4 + 1];
+    const std::uint32_t four = __funnelshift_r(low, next, 8 * skew);
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) {
+      if (done + i < mine.size()) to[done + i] = static_cast<char>(four >> 8 * i);
+    }
+  }
+}
+
 __global__ void copy_group(const __grid_constant__ Batch batch) {
   __shared__ Packer::Buffer buffers[warps_per_block];
   if (warp_index() >= StringGroup::items(batch)) return;
@@ -124,6 +144,12 @@ __global__ void copy_group(const __grid_constant__ Batch batch) {
   const std::uint64_t end = group.begin + warp_inclusive_sum(length);
   if (exists) group.ends[lane()] = end;
   char* to = group.characters + (end - length);
+  const Text& text = batch.marks.text;
+  const bool is_simple =
+      length == cell.size() && (length == 0 || (cell.begin >= text.begin + 4 && cell.end + 4 <= text.end));
+  if (const unsigned longest = warp_max(is_simple ? length : ~0U); longest <= short_bytes) {
+    return copy_short_cells(text.data, cell, longest, to);
+  }
   if (cell.size() >= LongText::piece_bytes) defer_long_text(batch, cell, to);
 
   // The cells between two long ones are adjacent in the result.

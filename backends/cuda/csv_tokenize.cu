@@ -37,10 +37,12 @@ __device__ __forceinline__ void mark_blocks(const Marks& marks, std::uint32_t st
   const BlockMarker<BytePlanes, IsPlain> marker(marks);
   const std::uint32_t block = strip * strip_blocks + lane();
   const Block masks = marker.classify(block);
-  StateMap so_far = marker.map(masks);
-  if (!IsPlain || __any_sync(all_lanes, masks.quotes != 0 || ~masks.blanks == 0)) {
+  StateMap so_far{};
+  if (IsPlain && __all_sync(all_lanes, masks.quotes == 0 && ~masks.blanks != 0)) {
+    so_far = StateMap::without_quotes(split_at_quotes(masks, State::unquoted).exit);
+  } else {
     if (IsGuess && strip > 0) entry = overrule(masks, entry);
-    so_far = scan_lanes(so_far);
+    so_far = scan_lanes(marker.map(masks));
   }
   const auto left = static_cast<State>(__shfl_up_sync(all_lanes, static_cast<unsigned>(so_far(entry)), 1));
   const auto [mine, oddities, exit] = marker.mark(block, masks, lane() == 0 ? entry : left);
@@ -67,7 +69,7 @@ __device__ __forceinline__ void mark_strip(const Marks& marks, std::uint32_t str
   mark_unusual_blocks<IsGuess>(marks, strip, entry);
 }
 
-__global__ void __launch_bounds__(block_size, 4) guess_strip(const __grid_constant__ Marks marks) {
+__global__ void __launch_bounds__(block_size, 5) guess_strip(const __grid_constant__ Marks marks) {
   const auto strip = static_cast<std::uint32_t>(warp_index());
   if (strip < marks.strips) {
     mark_strip<true>(marks, strip, likely_state(marks.text, marks.dialect, strip * strip_bytes));
@@ -75,7 +77,7 @@ __global__ void __launch_bounds__(block_size, 4) guess_strip(const __grid_consta
 }
 
 /// A warp checks 32 strips, and marks again those that were guessed wrong.
-__global__ void __launch_bounds__(block_size, 4) correct_strip(const __grid_constant__ Marks marks) {
+__global__ void __launch_bounds__(block_size, 5) correct_strip(const __grid_constant__ Marks marks) {
   const auto mine = static_cast<std::uint32_t>(thread_index());
   for (unsigned wrong = __ballot_sync(all_lanes, mine < marks.strips && marks.is_misguessed(mine)); wrong != 0;
        wrong &= wrong - 1) {

@@ -21,21 +21,30 @@ __device__ inline unsigned warp_inclusive_sum(unsigned value) {
 
 __device__ inline unsigned last_lanes(unsigned value) { return __shfl_sync(all_lanes, value, warp_size - 1); }
 
-__device__ inline unsigned warp_sum(unsigned value) {
 #if __CUDA_ARCH__ >= 800
-  return __reduce_add_sync(all_lanes, value);
+
+__device__ inline unsigned warp_sum(unsigned value) { return __reduce_add_sync(all_lanes, value); }
+__device__ inline unsigned warp_or(unsigned value) { return __reduce_or_sync(all_lanes, value); }
+__device__ inline unsigned warp_max(unsigned value) { return __reduce_max_sync(all_lanes, value); }
+
 #else
-  return last_lanes(warp_inclusive_sum(value));
-#endif
+
+template <class Operator>
+__device__ unsigned warp_reduce(unsigned value, Operator combine) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    value = combine(value, __shfl_xor_sync(all_lanes, value, distance));
+  }
+  return value;
 }
 
-__device__ inline unsigned warp_or(unsigned value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_or_sync(all_lanes, value);
-#else
-  for (int distance = 1; distance < warp_size; distance *= 2) value |= __shfl_xor_sync(all_lanes, value, distance);
-  return value;
-#endif
+__device__ inline unsigned warp_sum(unsigned value) {
+  return warp_reduce(value, [](unsigned a, unsigned b) { return a + b; });
 }
+__device__ inline unsigned warp_or(unsigned value) {
+  return warp_reduce(value, [](unsigned a, unsigned b) { return a | b; });
+}
+__device__ inline unsigned warp_max(unsigned value) { return warp_reduce(value, max_of<unsigned>); }
+
+#endif
 
 }  // namespace trommel::cuda

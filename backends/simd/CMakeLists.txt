@@ -2,6 +2,8 @@
 add_library(trommel_simd OBJECT csv.cpp)
 find_package(hwy 1.0 CONFIG REQUIRED GLOBAL)
 target_link_libraries(trommel_simd PRIVATE hwy::hwy trommel_internals)
+# What the compiler vectorises here by itself, it packs and unpacks at a loss.
+target_compile_options(trommel_simd PRIVATE -fno-tree-vectorize)
 
 target_sources(trommel PRIVATE $<TARGET_OBJECTS:trommel_simd>)
 target_link_libraries(trommel PRIVATE hwy::hwy)

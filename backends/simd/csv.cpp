@@ -40,9 +40,9 @@ HWY_FLATTEN HWY_NOINLINE void convert_serially(const csv::Batch& batch, Index it
 HWY_FLATTEN void convert(const csv::Batch& batch, Index item) {
 #if TROMMEL_CONVERTS_IN_LANES
   const auto [first, segment] = batch.share_of<csv::group_rows>(item);
-  if (VectorRows::suits(batch, first)) {
+  if (first + csv::group_rows <= batch.rows) {
     VectorRows rows(batch, first);
-    return csv::for_each_column<Atomics>(batch, segment, {batch.marks.text.data}, rows);
+    return csv::for_each_column<Atomics>(batch, segment, rows);
   }
 #endif
   convert_serially(batch, item);

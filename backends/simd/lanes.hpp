@@ -113,11 +113,18 @@ inline Lanes load_words(const void* base, const Lanes& offset) {
   return hn::GatherOffset(word_tag, static_cast<const std::uint64_t*>(base), offset.as<std::int64_t>());
 }
 
-/// For values below 2^52, which convert to doubles by a subtraction; the exponent is the answer. Zero gives a vast one.
-inline Lanes highest_bit(const Lanes& value) {
+/// For values below 2^52, which convert by a subtraction.
+inline auto to_doubles(const Lanes& value) {
   const Lanes two_to_52(0x4330000000000000);
-  return (Lanes::of(hn::Sub((value | two_to_52).as<double>(), two_to_52.as<double>())) >> 52) - 1023;
+  return hn::Sub((value | two_to_52).as<double>(), two_to_52.as<double>());
 }
+
+inline Lanes double_quotient(const Lanes& a, const Lanes& b) {
+  return Lanes::of(hn::Div(to_doubles(a), to_doubles(b)));
+}
+
+/// Of a value from 1 to below 2^52.
+inline Lanes highest_bit(const Lanes& value) { return (Lanes::of(to_doubles(value)) >> 52) - 1023; }
 
 inline Lanes leading_zeros(const Lanes& bits) {
   const Flags is_low = bits >> 32 == 0;

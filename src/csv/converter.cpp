@@ -85,11 +85,13 @@ void Converter::publish_sinks() {
   sinks.reserve(columns_.size());
   for (const Growing& column : columns_) {
     csv::Sink& sink = sinks.emplace_back(column.plan->sink());
+    const std::size_t c = sinks.size() - 1;
+    sink.skipped = sink.field - (c % csv::segment_columns == 0 ? 0 : sinks[c - 1].field + 1);
     sink.values = column.values.as<char>();
     sink.validity = column.validity.as<std::uint32_t>();
     sink.characters = column.characters.as<char>();
     sink.string_number = static_cast<std::uint32_t>(strings.size());
-    if (column.is_string()) strings.push_back(static_cast<std::uint32_t>(sinks.size() - 1));
+    if (column.is_string()) strings.push_back(static_cast<std::uint32_t>(c));
   }
   call_.upload(sinks, sinks_);
   if (batch_.columns != sinks.size()) call_.upload(strings, string_columns_);
@@ -101,6 +103,7 @@ const std::vector<csv::Findings>& Converter::convert(const Tokens& tokens, Recor
                                                      Outlook outlook) {
   batch_.marks = tokens.marks;
   batch_.has_dropped_bytes = tokens.has_dropped_bytes;
+  batch_.has_plain_strings = !tokens.has_dropped_bytes && batch_.notation.nulls == nullptr;
   batch_.record_starts = tokens.starts;
   batch_.records = rows.records;
   batch_.verdicts = verdicts;

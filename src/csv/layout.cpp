@@ -80,6 +80,7 @@ class Detector {
           concat("skipped ", counted(std::ssize(report_.comments), "comment line"),
                  records_.empty() ? ", and nothing follows; --no-comments reads them as rows" : " at the top"));
     }
+    if (preamble_.declared_delimiter) report_.notes.emplace_back("skipped the sep= line");
     if (preamble_.is_matrix_market) report_.notes.emplace_back("skipped the Matrix Market size line");
   }
 

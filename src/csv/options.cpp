@@ -1,6 +1,7 @@
 #include "csv/options.hpp"
 
 #include <array>
+#include <ranges>
 #include <unordered_set>
 
 #include "core/text.hpp"
@@ -102,9 +103,15 @@ class Validator {
   void check_columns() const {
     for (const auto& [name, type] : options_.types) check_type(type);
     if (options_.default_type) check_type(*options_.default_type);
+    check_distinct("names", options_.names);
+    check_distinct("columns", options_.columns);
+    check_distinct("types", std::views::keys(options_.types));
+  }
+
+  void check_distinct(std::string_view option, const auto& names) const {
     std::unordered_set<std::string_view> seen;
-    for (const std::string& name : options_.names) {
-      if (!name.empty() && !seen.insert(name).second) fail("names has ", in_quotes(name), " twice");
+    for (const std::string& name : names) {
+      if (!name.empty() && !seen.insert(name).second) fail(option, " has ", in_quotes(name), " twice");
     }
   }
 

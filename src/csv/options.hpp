@@ -3,7 +3,7 @@
 
 #include <trommel/csv_options.hpp>
 
-#include "common/csv_value.hpp"
+#include "common/csv_quick.hpp"
 
 namespace trommel::detail {
 
@@ -20,7 +20,7 @@ struct Spellings {
   NumberMarks marks;
   std::vector<char> date_format;  // each is empty for the usual spellings
   std::vector<char> nulls;
-  std::uint32_t quick_sizes = ~1U;
+  std::uint32_t quick_sizes = csv::all_quick_sizes;
 
   explicit Spellings(const CsvOptions& options);
 

@@ -1,5 +1,8 @@
 #include "csv/preamble.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 #include "common/scanner.hpp"
 #include "csv/faults.hpp"
 
@@ -47,7 +50,9 @@ class Lines {
 /// Excel writes sep=; and also reads it in quotes.
 std::optional<Delimiter> declared_delimiter(std::string_view line) {
   if (line.size() == 7 && line.starts_with('"') && line.ends_with('"')) line = line.substr(1, 5);
-  if (line.size() != 5 || !Scanner{&line.front(), &line.back()}.is("sep=")) return std::nullopt;
+  if (line.size() != 5 || !Scanner{&line.front(), &line.back()}.is("sep=") ||
+      std::isalnum(static_cast<unsigned char>(line.back())) != 0)
+    return std::nullopt;
   return line.back();
 }
 

@@ -16,7 +16,7 @@ Scanner scanner_of(std::string_view text) { return {text.data(), text.data() + t
 
 /// `so_far` suggests a short cut.
 Kinds kinds_of(std::string_view core, const csv::Notation& notation, Kinds so_far = 0) {
-  if (!core.empty() && core.size() < 32 && notation.nulls == nullptr) {
+  if (!core.empty() && core.size() < 31 && notation.nulls == nullptr) {
     const csv::Excerpt text{core.data() - csv::quick_bytes_before};
     constexpr std::uint32_t begin = csv::quick_bytes_before;
     const csv::QuickCell cell(text, begin, begin + static_cast<std::uint32_t>(core.size()), text.word(begin));

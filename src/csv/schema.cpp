@@ -139,6 +139,7 @@ csv::Sink ColumnPlan::sink() const {
   sink.known = typing == csv::Typing::open ? kinds & kind::values : kind::values;
   sink.strange = strange_kinds(*this);
   sink.typing = typing;
+  sink.is_undecided = typing == csv::Typing::open && !is_surely_text(kinds);
   sink.counts_characters = type.counts_characters;
   return sink;
 }

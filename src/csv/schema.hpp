@@ -19,7 +19,7 @@ struct ColumnPlan {
   [[nodiscard]] bool can_misfit() const { return typing != csv::Typing::open && type.type != Type::string; }
   [[nodiscard]] Index width() const;
 
-  /// All of it but the pointers and the string number.
+  /// All of it but the pointers, and what depends on the other columns.
   [[nodiscard]] csv::Sink sink() const;
 
   /// Takes the type that `evidence` calls for. Tells whether what was stored so far is still right.

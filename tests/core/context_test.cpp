@@ -111,7 +111,8 @@ TEST_CASE("A context works on an instance of its own", "[core]") {
 
 TEST_CASE("The tuned path never falls back", "[core]") {
   Context context(Kokkos::DefaultHostExecutionSpace(), {.path = Path::tuned});
-  check_error([&] { read_text(context, "1,2\n"); }, {"trommel::read_csv", "no tuned path"});
+  const Column ids = column_of<int>(context, {1, 2});
+  check_error([&] { encode(context, {ids}); }, {"trommel::encode", "no tuned path"});
 }
 
 TEST_CASE("Running out of memory is an Error, and the context survives it", "[core]") {
