@@ -32,6 +32,11 @@ TEST_CASE("A record is listed for its first fault of the gravest kind", "[csv][b
   }
 }
 
+TEST_CASE("Without a header, skipping takes the usual width and not the first record's", "[csv][bad]") {
+  check_read("1,2,3\n4,5\n6,7\n", {"c0:int64 c1:int64", "4|5", "6|7"}, skipping({.header = false}));
+  check_read("a,b,c\n4,5\n6,7\n8,9,0\n", {"a:int64 b:int64 c:int64", "8|9|0"}, skipping({.header = true}));
+}
+
 TEST_CASE("Types are inferred from the good rows alone", "[csv][bad]") {
   const std::string bad = "x,0.5,x,soon,1,1\nx,0.5,\xff,soon,1\nx,0.5,\"\"x,soon,1\nx,0.5,x,soon,300\n";
   const CsvOptions options = skipping({.types = {{"e", Type::int8}}, .chunk_bytes = 20'000});

@@ -145,6 +145,21 @@ std::vector<CsvTable> read_batches(Context& context, const CsvInput& input, cons
   return batches;
 }
 
+void check_stands_for(const std::filesystem::path& file, const std::string& text, const CsvOptions& options) {
+  const CsvOptions ranged = in_range(options, std::ssize(text) / 3, std::ssize(text) / 2);
+  const ParsedTable whole = parse_table(text, options);
+  on_every_backend([&](Context& context) {
+    require_match(context, {read_csv(context, file, options)}, whole);
+    require_match(context, read_batches(context, file, options, std::ssize(text) / 5 + 1), whole);
+    require_match(context, {read_csv(context, file, ranged)}, parse_table(text, ranged));
+  });
+}
+
+CsvOptions in_range(CsvOptions options, Index begin, Index end) {
+  options.byte_range = ByteRange{begin, end};
+  return options;
+}
+
 CsvOptions in_chunks(CsvOptions options, Index chunk_bytes) {
   options.chunk_bytes = chunk_bytes;
   return options;

@@ -43,6 +43,10 @@ void check_against_oracle(Context& context, const std::string& text, const CsvOp
 std::vector<CsvTable> read_batches(Context& context, const CsvInput& input, const CsvOptions& options,
                                    Index batch_bytes);
 
+/// `file` holds `text` in some other form, and reads like it: whole, in batches, and in a range.
+void check_stands_for(const std::filesystem::path& file, const std::string& text, const CsvOptions& options);
+
+CsvOptions in_range(CsvOptions options, Index begin, Index end);
 CsvOptions in_chunks(CsvOptions options, Index chunk_bytes);
 CsvOptions skipping(CsvOptions options = {});
 

@@ -1,17 +1,6 @@
 #include "csv/checks.hpp"
 
 namespace trommel::test {
-namespace {
-
-/// Row after row, through the View that a user would take.
-std::string bytes_of(Context& context, const Column& column) {
-  const Table copy = to_host(context, Table({column}));
-  const auto rows = view<char*>(Kokkos::DefaultHostExecutionSpace(), copy.columns().front());
-  REQUIRE(static_cast<Index>(rows.extent(1)) == column.stride);
-  return {rows.data(), rows.size()};
-}
-
-}  // namespace
 
 TEST_CASE("A fixed-width value is never cut", "[csv][fixed]") {
   check_declared({CsvType::fixed_bytes(4),
@@ -53,10 +42,26 @@ TEST_CASE("Fixed-width rows are filled with zeros to their stride", "[csv][fixed
     }
     const CsvOptions options{.header = false, .types = {{"c0", type}}, .chunk_bytes = std::ssize(text) / 3};
     on_every_backend([&](Context& context) {
-      const bool is_as_expected = bytes_of(context, read_text(context, text, options)["c0"]) == expected;
+      const Column column = to_host(context, read_text(context, text, options))["c0"];
+      const std::string_view bytes(static_cast<const char*>(column.values.get()), column.size * column.stride);
+      const bool is_as_expected = bytes == expected;
       CHECK(is_as_expected);
     });
   }
+}
+
+TEST_CASE("A fixed-width column is a View of rank 2", "[csv][fixed]") {
+  on_every_backend([](Context& context) {
+    const Table table = read_text(context, "code\nab\ncde\n", {.default_type = CsvType::fixed_bytes(3, 4)});
+    std::visit(
+        [&](const auto& exec) {
+          const auto rows = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view<char*>(exec, table["code"]));
+          REQUIRE(rows.extent(0) == 2);
+          REQUIRE(rows.extent(1) == 4);
+          CHECK(rows(1, 2) == 'e');
+        },
+        context.space());
+  });
 }
 
 }  // namespace trommel::test

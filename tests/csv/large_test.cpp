@@ -77,6 +77,19 @@ TEST_CASE("A file and a column of over 4 GiB", "[.][large]") {
   });
 }
 
+TEST_CASE("A field of 1 GiB", "[.][large]") {
+  const std::string text = "a,b\n1,\"" + repeated("fifteen, bytes\n\"\"", gib / 16) + "\"\n2,x\n";
+  on_parallel_backends([&](Context& context) {
+    // There one GPU thread may copy the whole field.
+    if (context.path() == Path::portable && context.memory() != Memory::host) return;
+    const Table table = to_host(context, read_csv(context, CsvInput::text(text)));
+    REQUIRE(table.rows() == 2);
+    const bool is_whole = table["b"].text(0) == repeated("fifteen, bytes\n\"", gib / 16);
+    CHECK(is_whole);
+    CHECK(table["b"].text(1) == "x");
+  });
+}
+
 TEST_CASE("A record of over 2 GiB is refused", "[.][large]") {
   const Folder folder;
   const auto path = folder.write("long.csv", "a,b\n" + repeated("1,x\n", 2000) + "2,");

@@ -1,8 +1,7 @@
-// Where text comes from: files, pipes, archives and other encodings.
-#define ZLIB_CONST
+// Where text comes from: files, pipes, buffers and other encodings.
+#include <sys/mman.h>
 #include <sys/stat.h>
-#include <zlib.h>
-#include <zstd.h>
+#include <unistd.h>
 
 #include <bit>
 #include <thread>
@@ -43,36 +42,31 @@ class Pipe {
   std::jthread writer_;
 };
 
-std::string as_gzip(std::string_view text) {
-  constexpr int window_with_gzip_header = 15 + 16;
-  z_stream stream{};
-  REQUIRE(deflateInit2(&stream, 1, Z_DEFLATED, window_with_gzip_header, 8, Z_DEFAULT_STRATEGY) == Z_OK);
-  std::string packed(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = reinterpret_cast<const Bytef*>(text.data());
-  stream.avail_in = text.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  const int status = deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  REQUIRE(status == Z_STREAM_END);
-  return packed;
-}
+/// Memory between two pages that fault when touched.
+class FencedMemory {
+ public:
+  FencedMemory()
+      : pages_(static_cast<char*>(mmap(nullptr, size + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+    REQUIRE(mprotect(pages_ + page_, size, PROT_READ | PROT_WRITE) == 0);
+  }
+  FencedMemory(const FencedMemory&) = delete;
+  FencedMemory& operator=(const FencedMemory&) = delete;
+  ~FencedMemory() { munmap(pages_, size + 2 * page_); }
 
-std::string as_zstd(std::string_view text) {
-  std::string packed(ZSTD_compressBound(text.size()), '\0');
-  const std::size_t size = ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), 1);
-  REQUIRE(ZSTD_isError(size) == 0);
-  packed.resize(size);
-  return packed;
-}
+  std::string_view copy_to_start(std::string_view text) { return copy(text, 0); }
+  std::string_view copy_to_end(std::string_view text) { return copy(text, size - text.size()); }
 
-struct Archiver {
-  const char* file_name;
-  std::string (*pack)(std::string_view);
+ private:
+  static constexpr std::size_t size = 64 << 10;
+
+  std::string_view copy(std::string_view text, std::size_t offset) {
+    char* to = pages_ + page_ + offset;
+    return {to, text.copy(to, text.size())};
+  }
+
+  std::size_t page_ = sysconf(_SC_PAGESIZE);
+  char* pages_;
 };
-
-constexpr std::array archivers{Archiver{"input.csv.gz", as_gzip}, Archiver{"input.csv.zst", as_zstd}};
 
 std::string as_utf16(std::u16string_view text, std::endian order) {
   std::string bytes;
@@ -82,18 +76,6 @@ std::string as_utf16(std::u16string_view text, std::endian order) {
     bytes += order == std::endian::big ? std::string{high, low} : std::string{low, high};
   }
   return bytes;
-}
-
-/// `file` holds `text` in some other form, and reads like it: whole, in batches, and in a range.
-void check_stands_for(const std::filesystem::path& file, const std::string& text, const CsvOptions& options) {
-  CsvOptions ranged = options;
-  ranged.byte_range = ByteRange{std::ssize(text) / 3, std::ssize(text) / 2};
-  const ParsedTable whole = parse_table(text, options);
-  on_every_backend([&](Context& context) {
-    require_match(context, {read_csv(context, file, options)}, whole);
-    require_match(context, read_batches(context, file, options, std::ssize(text) / 5 + 1), whole);
-    require_match(context, {read_csv(context, file, ranged)}, parse_table(text, ranged));
-  });
 }
 
 }  // namespace
@@ -117,8 +99,23 @@ TEST_CASE("What cannot be opened is named, with the cause", "[csv][loading]") {
   const Kokkos::DefaultExecutionSpace exec;
   const Folder folder;
   check_error([&] { read_csv(exec, folder / "absent.csv"); }, {"absent.csv", "No such file"});
-  check_error([&] { read_csv(exec, folder / "absent.gz"); }, {"absent.gz", "No such file"});
   check_error([&] { read_csv(exec, folder / ""); }, {"Is a directory"});
+}
+
+TEST_CASE("Nothing before or after a buffer is touched", "[csv][loading]") {
+  FencedMemory memory;
+  on_every_backend([&](Context& context) {
+    for (const std::string cell : {"7", "1234567890123", "0.5", "-1.2345678901234567e-05", "true", "2024-03-09",
+                                   "2024-03-09 14:05", "x", "東京", R"("a ""quoted"" phrase")"}) {
+      for (const Index rows : {1, 2000}) {
+        CAPTURE(cell, rows);
+        const std::string text = repeated(cell + '\n', rows - 1).append(cell);
+        const CsvOptions options{.delimiter = ',', .header = false};
+        CHECK(read_csv(context, CsvInput::text(memory.copy_to_start(text)), options).rows() == rows);
+        CHECK(read_csv(context, CsvInput::text(memory.copy_to_end(text)), options).rows() == rows);
+      }
+    }
+  });
 }
 
 TEST_CASE("A pipe reads like a file, even when a column has to be read twice", "[csv][loading]") {
@@ -147,38 +144,6 @@ TEST_CASE("A pipe reads in batches, also with a record longer than one", "[csv][
   });
 }
 
-TEST_CASE("An archive reads like its text, in one member or several", "[csv][loading]") {
-  const CsvOptions options = skipping(as_text());
-  const std::string text = RandomText(2, options).damaged_records(20'000, 100);
-  const Folder folder;
-  for (const Archiver& archiver : archivers) {
-    CAPTURE(archiver.file_name);
-    check_stands_for(folder.write(archiver.file_name, archiver.pack(text)), text, options);
-    const std::string members =
-        archiver.pack(text.substr(0, 1001)) + archiver.pack("") + archiver.pack(text.substr(1001));
-    check_stands_for(folder.write(archiver.file_name, members), text, options);
-    check_stands_for(folder.write(archiver.file_name, archiver.pack("")), "", options);
-  }
-}
-
-TEST_CASE("An archive that is cut off or damaged is refused", "[csv][loading]") {
-  Context context{Kokkos::DefaultExecutionSpace()};
-  const Folder folder;
-  // Wherever this text is cut, what is left is a good table.
-  const std::string text = repeated("1234567\n", 300'000);
-  for (const Archiver& archiver : archivers) {
-    const std::string packed = archiver.pack(text);
-    for (const std::string& broken :
-         {packed.substr(0, 3), packed.substr(0, packed.size() / 2), packed.substr(0, packed.size() - 1),
-          packed + packed.substr(0, 12), packed.substr(0, 4) + std::string(100, '\xff')}) {
-      CAPTURE(broken.size(), packed.size());
-      const auto file = folder.write(archiver.file_name, broken);
-      check_error([&] { read_csv(context, file); }, {archiver.file_name});
-      check_error([&] { read_batches(context, file, {}, 1'000'000); }, {archiver.file_name});
-    }
-  }
-}
-
 TEST_CASE("Other encodings are converted, and offsets count UTF-8", "[csv][loading]") {
   const auto check_encoding = [](const char* encoding, const std::string& mark, const std::string& encoded,
                                  const std::string& utf8) {
@@ -194,17 +159,13 @@ TEST_CASE("Other encodings are converted, and offsets count UTF-8", "[csv][loadi
   check_encoding("UTF-16BE", "", as_utf16(u"é😀,東😀😀\r\n", std::endian::big), "é😀,東😀😀\r\n");
 }
 
-TEST_CASE("An encoding applies to every origin and to archives", "[csv][loading]") {
+TEST_CASE("An encoding applies to every origin", "[csv][loading]") {
   const std::string text = "caf\xe9,n\n\xb5,1\n";
   const Lines expected{"café:string n:int64", "µ|1"};
-  const Folder folder;
   on_every_backend([&](Context& context) {
-    const auto read = [&](const CsvInput& input) {
-      return describe(context, read_csv(context, input, {.encoding = "latin1"}));
-    };
-    for (const Origin origin : origins) CHECK(read(PlacedText(context, text, origin).input()) == expected);
-    for (const Archiver& archiver : archivers) {
-      CHECK(read(folder.write(archiver.file_name, archiver.pack(text))) == expected);
+    for (const Origin origin : origins) {
+      const PlacedText placed(context, text, origin);
+      CHECK(describe(context, read_csv(context, placed.input(), {.encoding = "latin1"})) == expected);
     }
   });
   check_read(as_utf16(u"\uFEFFa\tb\n1\t2\n", std::endian::little), {"a:int64 b:int64", "1|2"},

@@ -4,11 +4,6 @@
 namespace trommel::test {
 namespace {
 
-CsvOptions in_range(CsvOptions options, Index begin, Index end) {
-  options.byte_range = ByteRange{begin, end};
-  return options;
-}
-
 /// Integers and a word, far past the sample.
 std::string integer_rows() { return "n,word\n" + repeated("1,x\n", 3000); }
 

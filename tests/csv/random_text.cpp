@@ -115,11 +115,14 @@ std::string RandomText::record() {
 std::string RandomText::records(int count) { return damaged_records(count, 0); }
 
 std::string RandomText::damaged_records(int count, int one_in) {
-  std::string text = repeated('a' + delimiter_, columns_ - 1) + "a\n";
+  std::string text = "c0";
+  for (int column = 1; column < columns_; ++column) text += delimiter_ + 'c' + std::to_string(column);
+  text += '\n';
   for (int written = 0; written < count;) {
     std::string line = record();
     if (one_in > 0 && below(one_in) == 0) {
-      line.insert(below(std::ssize(line) + 1), pick(damage_));
+      const Index at = below(std::ssize(line) + 1);
+      line.insert(at, pick(damage_));
       const auto parts = parse_records(line + '\n', dialect_);
       if (!parts.empty() && parts.back().is_never_closed) continue;
       line += ' ';  // so that no escape takes the line end

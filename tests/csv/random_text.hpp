@@ -24,7 +24,7 @@ class RandomText {
  public:
   RandomText(std::uint64_t seed, const CsvOptions& dialect, Quoting quoting = Quoting::stray, int columns = 3);
 
-  /// A plain first row, which sets the width, and `count` good records among empty lines and comments.
+  /// The names c0, c1 and so on, then `count` good records among empty lines and comments.
   std::string records(int count);
 
   /// The same, with about one in `one_in` damaged. No quote stays open.

@@ -81,7 +81,7 @@ TEST_CASE("The densest records, and rows that outgrow the forecast", "[csv][toke
     check_against_oracle(context, repeated("a\n", 70'000), as_text());
     check_against_oracle(context, repeated("a,,,,,,,\r", 20'000), as_text());
     check_against_oracle(context, "a,b,c\n" + std::string(70'000, '\n'), as_text({.keep_empty_rows = true}));
-    check_against_oracle(context, "a,b,c\n" + repeated("a\n", 70'000), skipping(as_text()));
+    check_against_oracle(context, "a,b,c\n" + repeated("a\n", 70'000), skipping(as_text({.header = true})));
     const std::string long_rows = repeated("1," + std::string(200, 'b') + '\n', 1500);
     const std::string short_rows = repeated("2,\n3,c\n", 20'000);
     check_against_oracle(context, long_rows + short_rows, as_text({.chunk_bytes = 40'000}));
@@ -115,7 +115,8 @@ TEST_CASE("Wide records, whole and in selected columns", "[csv][tokenizer]") {
     RandomText wide(1, as_text(), Quoting::regular, 100);
     check_against_oracle(context, wide.records(200), as_text());
     for (const int columns : {100, 10'000}) {
-      const CsvOptions options = as_text({.columns = {'c' + std::to_string(columns - 1), "c0", "c64", "c63"}});
+      const CsvOptions options =
+          as_text({.header = true, .columns = {'c' + std::to_string(columns - 1), "c0", "c64", "c63"}});
       RandomText random(2, options, Quoting::stray, columns);
       check_against_oracle(context, random.records(60'000 / columns), options);
       check_against_oracle(context, random.damaged_records(100'000 / columns, 2),
