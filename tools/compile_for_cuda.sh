@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles every CUDA and Kokkos source with nvcc, on a machine with neither a GPU nor a CUDA Kokkos.
+# Compiles all device code with nvcc, on a machine with neither a GPU nor a CUDA Kokkos.
 # Debian's Kokkos ships the CUDA headers, and an overlay of its configuration turns them on. Nothing can be linked.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -22,8 +22,13 @@ echo '#include <setup/Kokkos_Setup_Cuda.hpp>' >>"$overlay/KokkosCore_Config_Setu
 compile=(xargs -t -P "$jobs" -I{} nvcc {} -c -o /dev/null -std=c++20 -arch=sm_90 --Werror=all-warnings -Ibackends
   -Xcompiler=-Wall,-Wextra,-Werror,-Wno-restrict)
 sources cu | "${compile[@]}" -DTHRUST_CUB_WRAPPED_NAMESPACE=trommel_cccl
-# The two files left out never see Kokkos, or nvcc.
-sources cpp | grep -vx -e src/cli/arguments.cpp -e src/cli/json.cpp |
+# The files of src that see Kokkos, and so nvcc, and those elsewhere that have kernels of their own.
+{
+  sed -n 's|.*"command".*-DKOKKOS_DEPENDENCE.* -c .*/\(src/.*\)",$|\1|p' "$build/compile_commands.json"
+  grep -rlE --include='*.cpp' 'KOKKOS_(FUNCTION|LAMBDA)' tests perf
+  ls examples/*.cpp
+} |
   "${compile[@]}" -x cu --extended-lambda --expt-relaxed-constexpr -Xcompiler=-fopenmp -DDESUL_ATOMICS_ENABLE_CUDA \
+    -DTROMMEL_HAS_SIMD=1 -DTROMMEL_HAS_COMPRESSION=1 \
     -Iinclude -I"$build/include" -Isrc -Itests -Iperf -isystem "$overlay" -isystem "$kokkos/include/kokkos" \
     -isystem "$deps/catch2/usr/include"

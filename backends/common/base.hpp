@@ -49,7 +49,10 @@ TROMMEL_FUNCTION constexpr std::uint64_t low_bits(Index count) {
 }
 
 /// The lowest bit that is set, alone.
-TROMMEL_FUNCTION constexpr std::uint64_t lowest_bit(std::uint64_t bits) { return bits & (0 - bits); }
+template <class Word>
+TROMMEL_HOT_FUNCTION Word lowest_bit(const Word& bits) {
+  return bits & (Word(0) - bits);
+}
 
 TROMMEL_FUNCTION bool test_bit(const std::uint32_t* bitmap, Index bit) {
   return (bitmap[bit >> 5] >> (bit & 31) & 1) != 0;

@@ -1,6 +1,8 @@
-// CSV text as bit masks: bit i of a mask stands for byte i of a block of 64.
+// CSV text as bit masks: bit i of a mask stands for byte i of a block of 64. What is a template over the word type
+// serves several blocks at once too; see lanes.hpp.
 #pragma once
 
+#include "common/lanes.hpp"
 #include "common/utf8.hpp"
 #include "common/words.hpp"
 
@@ -55,18 +57,50 @@ TROMMEL_FUNCTION std::uint32_t count_line_ends(const char* bytes, Index size) {
 }
 
 /// Which bytes of a block matter to the state machine, whether inside quotes or not.
-struct Block {
-  std::uint64_t quotes;
-  std::uint64_t blanks;     // no delimiters, except in the whitespace dialect
-  std::uint64_t breaks;     // delimiters, and the first byte of each line end
-  std::uint64_t line_ends;  // the last byte of each
-  std::uint64_t line_starts;
-  std::uint64_t escapes;   // those before something that they can escape
-  std::uint64_t comments;  // comment characters at the start of a line
-  std::uint64_t supposed;  // the line end that is not in the file
-  std::uint64_t miscoded;
-  std::uint64_t merging;  // all if a run of breaks counts as one, else none
+template <class Word>
+struct BlockOf {
+  Word quotes;
+  Word blanks;     // no delimiters, except in the whitespace dialect
+  Word breaks;     // delimiters, and the first byte of each line end
+  Word line_ends;  // the last byte of each
+  Word line_starts;
+  Word merging;       // all if a run of breaks counts as one, else none
+  Word escapes = 0;   // those before something that they can escape
+  Word comments = 0;  // comment characters at the start of a line
+  Word supposed = 0;  // the line end that is not in the file
+  Word miscoded = 0;
 };
+using Block = BlockOf<std::uint64_t>;
+
+/// The bytes that every dialect looks for.
+template <class Word>
+struct Characters {
+  Word quotes;
+  Word blanks;
+  Word delimiters;
+  Word feeds;
+  Word returns;
+
+  /// The other arguments are 1 if the byte before or after the block is that, and else 0.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION BlockOf<Word> block(const Dialect& dialect, const Word& return_before,
+                                                         const Word& feed_before, const Word& feed_after) const {
+    const Word merging = dialect.whitespace ? ~std::uint64_t{0} : 0;
+    const Word line_ends = feeds | (returns & ~(feeds >> 1 | feed_after << 63));
+    return {quotes,
+            blanks & (~delimiters | merging),
+            delimiters | returns | (feeds & ~(returns << 1 | return_before)),
+            line_ends,
+            line_ends << 1 | feed_before | (return_before & ~feeds),
+            merging};
+  }
+};
+
+template <class Bytes>
+TROMMEL_HOT_FUNCTION Characters<std::uint64_t> find_characters(const Bytes& bytes, const Dialect& dialect) {
+  const std::uint64_t blanks = bytes.equal_to(' ') | bytes.equal_to('\t');
+  return {dialect.quote != absent ? bytes.equal_to(dialect.quote) : 0, blanks,
+          dialect.whitespace ? blanks : bytes.equal_to(dialect.delimiter), bytes.equal_to('\n'), bytes.equal_to('\r')};
+}
 
 /// What has to be known of a block's surroundings.
 struct Edges {
@@ -80,25 +114,19 @@ struct Edges {
 template <class Bytes>
 TROMMEL_HOT_FUNCTION Block classify(const Bytes& bytes, const Edges& edges, const Dialect& dialect) {
   const std::uint64_t within = edges.real | edges.supposed;
-  const std::uint64_t blanks = bytes.equal_to(' ') | bytes.equal_to('\t');
-  const std::uint64_t delimiters = (dialect.whitespace ? blanks : bytes.equal_to(dialect.delimiter)) & edges.real;
-  const std::uint64_t feeds = bytes.equal_to('\n');
-  const std::uint64_t returns = bytes.equal_to('\r');
+  Characters<std::uint64_t> found = find_characters(bytes, dialect);
+  found.delimiters &= edges.real;
   const char last = static_cast<char>(edges.before);
 
-  Block block{};
-  block.quotes = dialect.quote != absent ? bytes.equal_to(dialect.quote) : 0;
-  block.merging = dialect.whitespace ? ~std::uint64_t{0} : 0;
-  block.blanks = blanks & (~delimiters | block.merging);
-  block.breaks = (delimiters | returns | (feeds & ~(returns << 1 | std::uint64_t{last == '\r'}))) & within;
-  block.line_ends = (feeds | (returns & ~(feeds >> 1 | std::uint64_t{edges.after == '\n'} << 63))) & within;
-  const std::uint64_t after_line_end = std::uint64_t{last == '\n'} | (std::uint64_t{last == '\r'} & ~feeds);
-  block.line_starts = (block.line_ends << 1 | after_line_end | edges.start) & within;
+  Block block = found.block(dialect, one_if(last == '\r'), one_if(last == '\n'), one_if(edges.after == '\n'));
+  block.breaks &= within;
+  block.line_ends &= within;
+  block.line_starts = (block.line_starts | edges.start) & within;
   block.supposed = edges.supposed;
   if (dialect.comment != absent) block.comments = bytes.equal_to(dialect.comment) & block.line_starts;
   if (dialect.escape != absent) {
     const std::uint64_t escapes = bytes.equal_to(dialect.escape);
-    const std::uint64_t escapable = (block.quotes | escapes | feeds | delimiters) & edges.real;
+    const std::uint64_t escapable = (block.quotes | escapes | found.feeds | found.delimiters) & edges.real;
     block.escapes = escapes & (escapable >> 1 | std::uint64_t{dialect.is_escapable(edges.after)} << 63);
   }
   if (bytes.may_be_miscoded(edges.before)) block.miscoded = find_miscoded(bytes, edges.before) & within;

@@ -10,33 +10,12 @@
 
 namespace trommel::csv {
 
-struct RowCursor {
-  static constexpr std::uint32_t nowhere = ~0U;  // in an empty line, all of whose fields are empty
-
-  std::uint32_t at;  // the next field's start
-
-  template <class Atomics>
-  TROMMEL_HOT_FUNCTION static RowCursor of(const Batch& batch, std::uint32_t row) {
-    const std::uint32_t record = batch.record_of(row);
-    const bool is_empty = batch.verdicts != nullptr && Atomics::load(batch.verdicts + record) == Verdict::empty_line;
-    return {is_empty ? nowhere : batch.record_starts[record]};
-  }
-
-  /// The next field, after passing over `skipped`.
-  TROMMEL_HOT_FUNCTION Span next(const Marks& marks, std::uint32_t skipped) {
-    const auto near = (at >> 31 | skipped) == 0 ? load_bits(marks.field_end_words, at) : 0;
-    Span field{at, at};
-    if (__builtin_expect(near != 0, 1)) {
-      field.end += trailing_zeros(near);
-    } else {
-      if (at == nowhere) return {0, 0};
-      if (skipped > 0) field.begin = marks.field_ends().find(at, skipped - 1) + 1;
-      field.end = marks.field_ends().find(field.begin, 0);
-    }
-    at = field.end + 1;
-    return field;
-  }
-};
+template <class Atomics>
+TROMMEL_HOT_FUNCTION RowCursor cursor_of(const Batch& batch, std::uint32_t row) {
+  const std::uint32_t record = batch.record_of(row);
+  const bool is_empty = batch.verdicts != nullptr && Atomics::load(batch.verdicts + record) == Verdict::empty_line;
+  return {is_empty ? RowCursor::nowhere : batch.record_starts[record]};
+}
 
 /// Converts cells of one column. It holds a copy of the sink, which the stores then cannot alias.
 template <Storage Stored, class Atomics>
@@ -275,7 +254,7 @@ class SerialRows {
  private:
   TROMMEL_HOT_FUNCTION SerialRows(const Batch& batch, std::uint32_t first)
       : text_(batch.marks.text), first_(first), count_(min_of(Most, batch.rows - first)) {
-    for (std::uint32_t i = 0; i < count_; ++i) cursors_[i] = RowCursor::of<Atomics>(batch, first + i);
+    for (std::uint32_t i = 0; i < count_; ++i) cursors_[i] = cursor_of<Atomics>(batch, first + i);
   }
 
   WholeText text_;

@@ -15,26 +15,38 @@ TROMMEL_FUNCTION bool is_blank_until_break(const Text& text, const Dialect& dial
   return text[at] == '\n' || text[at] == '\r' || dialect.is_delimiter(text[at]);
 }
 
-TROMMEL_HOT_FUNCTION Oddities find_oddities(const Text& text, const Dialect& dialect, std::uint32_t first,
+/// As far as a block can tell by itself: at its last byte, the answer may depend on the next block.
+template <class Word>
+struct Suspects {
+  Word ignorable;
+  Word empty_so_far;  // at most the last byte
+  Word misquoted = 0;
+
+  TROMMEL_HOT_FUNCTION Suspects(const BlockOf<Word>& block, const SplitOf<Word>& found)
+      : ignorable(found.record_starts & block.comments), empty_so_far(0) {
+    const Word fillers = (block.blanks | block.breaks) & ~block.line_ends;
+    const Word still_empty = through_runs(found.record_starts, fillers);
+    ignorable = ignorable | (still_empty & block.line_ends);
+    empty_so_far = still_empty & fillers & std::uint64_t{1} << 63;
+    if (!any(found.closing != 0U)) return;
+    const Word blanks = block.blanks & ~block.breaks;
+    const Word closed = (found.closing & ~(block.quotes >> 1)) | (through_runs(found.closing << 1, blanks) & blanks);
+    misquoted = closed & ~((blanks | block.breaks) >> 1);
+  }
+};
+
+/// `next` is the position of the next block.
+TROMMEL_HOT_FUNCTION Oddities find_oddities(const Text& text, const Dialect& dialect, std::uint32_t next,
                                             const Block& block, const Split& found) {
   constexpr std::uint64_t top = std::uint64_t{1} << 63;
-  const std::uint32_t next = first + block_bytes;
-
-  const std::uint64_t fillers = (block.blanks | block.breaks) & ~block.line_ends;
-  const std::uint64_t still_empty = through_runs(found.record_starts, fillers);
-  std::uint64_t ignorable = (still_empty & block.line_ends) | (found.record_starts & block.comments);
-  if ((still_empty & fillers & top) != 0 && is_blank_until_break(text, dialect, next, true)) ignorable |= top;
-  if (found.closing == 0) return {ignorable, 0, block.miscoded};
-
-  const std::uint64_t blanks = block.blanks & ~block.breaks;
-  const std::uint64_t closed =
-      (found.closing & ~(block.quotes >> 1)) | (through_runs(found.closing << 1, blanks) & blanks);
-  std::uint64_t misquoted = closed & ~((blanks | block.breaks) >> 1);
-  if ((misquoted & top) != 0) {
+  const Suspects suspects(block, found);
+  Oddities odd{suspects.ignorable, suspects.misquoted, block.miscoded};
+  if (suspects.empty_so_far != 0 && is_blank_until_break(text, dialect, next, true)) odd.ignorable |= top;
+  if ((odd.misquoted & top) != 0) {
     const bool is_pair = (found.closing & top) != 0 && text[next] == dialect.quote;
-    if (is_pair || is_blank_until_break(text, dialect, next, false)) misquoted ^= top;
+    if (is_pair || is_blank_until_break(text, dialect, next, false)) odd.misquoted ^= top;
   }
-  return {ignorable, misquoted, block.miscoded};
+  return odd;
 }
 
 /// Nearly every strip is plain: away from the text's ends, in a dialect that hides no bytes.
@@ -60,6 +72,27 @@ class BlockMarker {
     return StateMap::of(masks, marks_.dialect);
   }
 
+  struct Survey {
+    State entry;
+    StateMap map;
+  };
+
+  /// Follows a strip from block `from` on, given a guess outside quotes and the map so far. The first quotes may
+  /// overrule the guess. Quotes soon lead every entry to one state; the map is then constant, but its state not yet the
+  /// last.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Survey survey(std::uint32_t strip, std::uint32_t from, Survey so_far) const {
+    bool may_overrule = strip > 0;
+    for (; from < strip_blocks && !so_far.map.is_constant(); ++from) {
+      const Block masks = classify(strip * strip_blocks + from);
+      if (may_overrule && masks.quotes != 0) {
+        may_overrule = false;
+        if (seems_quoted(masks, so_far.map(so_far.entry))) so_far.entry = State::quoted;
+      }
+      so_far.map = so_far.map.then(map(masks));
+    }
+    return so_far;
+  }
+
   struct Marked {
     Counts counts;
     Oddities oddities;
@@ -72,17 +105,26 @@ class BlockMarker {
     marks_.field_end_words[block] = found.field_ends;
     marks_.record_end_words[block] = found.record_ends;
     marks_.dropped_words[block] = found.dropped;
-    const Oddities odd = find_oddities(marks_.text, marks_.dialect, block * block_bytes, masks, found);
+    const Oddities odd = find_oddities(marks_.text, marks_.dialect, (block + 1) * block_bytes, masks, found);
     const auto ones = [](std::uint64_t bits) { return static_cast<std::uint32_t>(count_ones(bits)); };
     return {{ones(found.field_ends), ones(found.record_ends), ones(found.dropped), ones(masks.line_ends),
              odd.any() ? 1U : 0U},
             odd,
-            found.exit};
+            found.exit()};
   }
 
  private:
   Marks marks_;  // a copy, which the stores cannot alias
 };
+
+/// For one thread that has the whole strip.
+TROMMEL_FUNCTION void store_oddities(const Marks& marks, std::uint32_t block, const Oddities& oddities,
+                                     bool is_first_of_strip) {
+  for (std::uint32_t b = 0; b < strip_blocks && is_first_of_strip; ++b) {
+    marks.oddities[block / strip_blocks * strip_blocks + b] = {};
+  }
+  marks.oddities[block] = oddities;
+}
 
 /// Marks a strip on one thread.
 template <class Bytes, bool IsPlain>
@@ -109,21 +151,12 @@ class StripMarker {
       if (masks.quotes != 0 || ~masks.blanks == 0) break;
       mark_block(first_ + done, masks);
     }
-    StateMap map = done > 0 ? StateMap::without_quotes(state_) : StateMap::of_nothing();
-
-    // Text with quotes soon leads every entry to one state, and then the map has nothing more to learn.
-    bool may_overrule = first_ > 0;
-    for (std::uint32_t block = first_ + done; block < first_ + strip_blocks && !map.is_constant(); ++block) {
-      const Block masks = blocks_.classify(block);
-      if (may_overrule && masks.quotes != 0) {
-        may_overrule = false;
-        if (seems_quoted(masks, map(entry_))) {
-          entry_ = state_ = State::quoted;
-          total_ = {};
-          done = 0;
-        }
-      }
-      map = map.then(blocks_.map(masks));
+    const auto [entry, map] = blocks_.survey(
+        first_ / strip_blocks, done, {entry_, done > 0 ? StateMap::without_quotes(state_) : StateMap::of_nothing()});
+    if (entry != entry_) {
+      entry_ = state_ = entry;
+      total_ = {};
+      done = 0;
     }
     const State exit = mark(done);
     marks_.maps[first_ / strip_blocks] = map.is_constant() ? StateMap::always(exit) : map;
@@ -133,8 +166,7 @@ class StripMarker {
   TROMMEL_HOT_FUNCTION void mark_block(std::uint32_t block, const Block& masks) {
     const auto marked = blocks_.mark(block, masks, state_);
     if (__builtin_expect(marked.oddities.any(), 0)) {
-      for (std::uint32_t b = 0; b < strip_blocks && total_.odd_blocks == 0; ++b) marks_.oddities[first_ + b] = {};
-      marks_.oddities[block] = marked.oddities;
+      store_oddities(marks_, block, marked.oddities, total_.odd_blocks == 0);
     }
     total_ = total_ + marked.counts;
     state_ = marked.exit;

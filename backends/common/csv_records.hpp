@@ -1,6 +1,7 @@
 // Where a text's records start, and which of them are rows.
 #pragma once
 
+#include "common/csv_cell.hpp"
 #include "common/csv_marks.hpp"
 
 namespace trommel::csv {
@@ -52,6 +53,28 @@ struct RecordLister {
     starts[0] = marks.text.begin;
     listing->end = end;
     if (!marks.text.is_last || end < marks.text.end) listing->lines = marks.lines_before(end);
+  }
+};
+
+/// Walks a record's fields.
+struct RowCursor {
+  static constexpr std::uint32_t nowhere = ~0U;  // in an empty line, all of whose fields are empty
+
+  std::uint32_t at;  // the next field's start
+
+  /// The next field, after passing over `skipped`.
+  TROMMEL_HOT_FUNCTION Span next(const Marks& marks, std::uint32_t skipped) {
+    const auto near = (at >> 31 | skipped) == 0 ? load_bits(marks.field_end_words, at) : 0;
+    Span field{at, at};
+    if (__builtin_expect(near != 0, 1)) {
+      field.end += trailing_zeros(near);
+    } else {
+      if (at == nowhere) return {0, 0};
+      if (skipped > 0) field.begin = marks.field_ends().find(at, skipped - 1) + 1;
+      field.end = marks.field_ends().find(field.begin, 0);
+    }
+    at = field.end + 1;
+    return field;
   }
 };
 

@@ -21,64 +21,73 @@ enum class State : std::uint8_t {
 };
 
 /// What a block's bytes turn out to be, given the state that it is entered in.
-struct Split {
-  std::uint64_t field_ends;
-  std::uint64_t record_ends;
-  std::uint64_t record_starts;
-  std::uint64_t closing;  // quotes that close a field, or are the first of a pair
-  std::uint64_t strays;   // quotes that are ordinary characters
-  std::uint64_t dropped;  // escapes, and the second quote of each pair
-  State exit;
+template <class Word>
+struct SplitOf {
+  Word field_ends;
+  Word record_ends;
+  Word record_starts;
+  Word closing;  // quotes that close a field, or are the first of a pair
+  Word strays;   // quotes that are ordinary characters
+  Word dropped;  // escapes, and the second quote of each pair
+  NarrowOf<Word> exit_code;
+
+  [[nodiscard]] TROMMEL_FUNCTION State exit() const { return static_cast<State>(exit_code); }
 };
+using Split = SplitOf<std::uint64_t>;
+
+TROMMEL_FUNCTION constexpr std::uint32_t code_of(State state) { return static_cast<std::uint32_t>(state); }
 
 /// Bit i of the result is the parity of bits 0 to i.
-TROMMEL_HOT_FUNCTION std::uint64_t prefix_parity(std::uint64_t bits) {
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+template <class Word>
+TROMMEL_HOT_FUNCTION Word prefix_parity(Word bits) {
+  for (int shift = 1; shift < 64; shift *= 2) bits = bits ^ bits << shift;
   return bits;
 }
 
 /// The bits from each of `starts` through the run of `runs` that begins there, and the one just after.
-TROMMEL_HOT_FUNCTION std::uint64_t through_runs(std::uint64_t starts, std::uint64_t runs) {
+template <class Word>
+TROMMEL_HOT_FUNCTION Word through_runs(const Word& starts, const Word& runs) {
   return starts | (((starts & runs) + runs) ^ runs);
 }
 
-/// For a block without comments or escapes.
-TROMMEL_HOT_FUNCTION Split split_at_quotes(const Block& block, State entry) {
-  const std::uint64_t separators = block.breaks | block.line_ends;
-  const std::uint64_t at_start =
-      through_runs(separators << 1 | std::uint64_t{entry == State::field_start}, block.blanks);
+/// For a block without comments or escapes. `entry` is a state's code.
+template <class Word>
+TROMMEL_HOT_FUNCTION SplitOf<Word> split_at_quotes(const BlockOf<Word>& block, const NarrowOf<Word>& entry) {
+  const Word separators = block.breaks | block.line_ends;
+  const Word at_start =
+      through_runs<Word>(separators << 1 | one_if(entry == code_of(State::field_start)), block.blanks);
 
   // Every quote toggles, except a stray one: it would open, but neither at a field's start nor as the second of a
   // pair. The parity is right up to the first stray, so they are found and dropped one at a time.
-  const std::uint64_t inside_at_entry = entry == State::quoted ? ~std::uint64_t{0} : 0;
-  std::uint64_t inside = inside_at_entry;
-  std::uint64_t toggles = block.quotes;
-  std::uint64_t seconds = 0;
-  while (toggles != 0) {
-    const std::uint64_t supposed = prefix_parity(toggles) ^ inside_at_entry;
-    const std::uint64_t after_closing = (toggles & ~supposed) << 1 | std::uint64_t{entry == State::after_quote};
-    const std::uint64_t strays = toggles & supposed & ~(at_start | after_closing);
-    if (strays == 0) {
-      inside = supposed;
-      seconds = toggles & after_closing;
-      break;
-    }
+  const Word inside_at_entry = Word(0) - one_if(entry == code_of(State::quoted));
+  Word inside = inside_at_entry;
+  Word toggles = block.quotes;
+  Word after_closing = 0;
+  for (bool is_settled = !any(toggles != 0U); !is_settled;) {
+    inside = prefix_parity(toggles) ^ inside_at_entry;
+    after_closing = (toggles & ~inside) << 1 | one_if(entry == code_of(State::after_quote));
+    const Word strays = toggles & inside & ~(at_start | after_closing);
+    is_settled = !any(strays != 0U);
     // A stray's neighbours in a run of quotes are strays too.
-    toggles &= ~through_runs(lowest_bit(strays), toggles);
+    if (!is_settled) toggles = toggles & ~through_runs(lowest_bit(strays), toggles);
   }
 
-  State exit = (separators | (at_start & block.blanks)) >> 63 != 0 ? State::field_start : State::unquoted;
-  if (toggles >> 63 != 0) exit = State::after_quote;
-  if (inside >> 63 != 0) exit = State::quoted;
-  const std::uint64_t record_starts = block.line_starts & at_start & ~(inside ^ toggles);
-  const std::uint64_t counted = ~(inside | (block.supposed & record_starts));
+  const auto ends_at_start = (separators | (at_start & block.blanks)) >> 63 != 0U;
+  const NarrowOf<Word> outside = select(toggles >> 63 != 0U, code_of(State::after_quote),
+                                        select(ends_at_start, code_of(State::field_start), code_of(State::unquoted)));
+  const Word record_starts = block.line_starts & at_start & ~(inside ^ toggles);
+  const Word counted = ~(inside | (block.supposed & record_starts));
   return {block.breaks & ~(at_start & block.merging) & counted,
           block.line_ends & counted,
           record_starts & ~block.supposed,
           toggles & ~inside,
           block.quotes & ~toggles,
-          seconds,
-          exit};
+          toggles & after_closing,
+          select(inside >> 63 != 0U, code_of(State::quoted), outside)};
+}
+
+TROMMEL_HOT_FUNCTION Split split_at_quotes(const Block& block, State entry) {
+  return split_at_quotes(block, code_of(entry));
 }
 
 /// Of each run of escapes, the first, the third and so on.
@@ -111,8 +120,10 @@ TROMMEL_COLD_FUNCTION Split split_with_hidden_bytes(Block block, State entry) {
     const std::uint64_t further = block.comments & found.record_starts & ~commented;
     if (further == 0) {
       found.dropped |= escapes;
-      if (escapes >> 63 != 0) found.exit = found.exit == State::quoted ? State::escaped_in_quotes : State::escaped;
-      if (commented >> 63 != 0) found.exit = State::comment;
+      if (escapes >> 63 != 0) {
+        found.exit_code = code_of(found.exit() == State::quoted ? State::escaped_in_quotes : State::escaped);
+      }
+      if (commented >> 63 != 0) found.exit_code = code_of(State::comment);
       return found;
     }
     commented |= rest_of_line(lowest_bit(further));
@@ -138,14 +149,14 @@ struct StateMap {
     if (hides_bytes && ((block.quotes | block.escapes | block.comments) != 0 || block.breaks >> 1 == 0)) {
       return of_all_states(block);
     }
-    StateMap map = always(split_at_quotes(block, State::unquoted).exit);
+    StateMap map = always(split_at_quotes(block, State::unquoted).exit());
     if (hides_bytes) map.set(State::escaped_in_quotes, State::quoted);
     if (hides_bytes && block.line_ends == 0) map.set(State::comment, State::comment);
-    map.set(State::quoted, block.quotes != 0 ? split_at_quotes(block, State::quoted).exit : State::quoted);
+    map.set(State::quoted, block.quotes != 0 ? split_at_quotes(block, State::quoted).exit() : State::quoted);
     // The other two differ from `unquoted` only in what they make of a first quote or blank.
-    if ((block.quotes & 1) != 0) map.set(State::after_quote, split_at_quotes(block, State::after_quote).exit);
+    if ((block.quotes & 1) != 0) map.set(State::after_quote, split_at_quotes(block, State::after_quote).exit());
     if (((block.blanks + 1) & ~block.blanks & ~block.quotes) == 0) {
-      map.set(State::field_start, split_at_quotes(block, State::field_start).exit);
+      map.set(State::field_start, split_at_quotes(block, State::field_start).exit());
     }
     return map;
   }
@@ -176,7 +187,7 @@ struct StateMap {
   TROMMEL_COLD_FUNCTION static StateMap of_all_states(Block block) {
     StateMap map{};
     for (int s = 0; s <= static_cast<int>(State::escaped_in_quotes); ++s) {
-      map.set(static_cast<State>(s), split(block, static_cast<State>(s)).exit);
+      map.set(static_cast<State>(s), split(block, static_cast<State>(s)).exit());
     }
     return {map.exits | map.exits << 56};  // the spare byte must not keep a map from being constant
   }

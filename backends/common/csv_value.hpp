@@ -74,12 +74,13 @@ TROMMEL_COLD_FUNCTION Value infer_value(Scanner text, const Notation& notation, 
 TROMMEL_FUNCTION Value read_declared_number(Scanner text, const Notation& notation, const Target& target) {
   const Numeral number(text, notation.marks);
   if (!number.is_number()) return {kind::text, 0};
-  if (target.storage == Storage::float64) return {kind::fraction, number.to_bits<double>(notation.powers)};
-  if (target.storage == Storage::float32) return {kind::fraction, number.to_bits<float>(notation.powers)};
+  const Kinds kinds = number.may_be_grouped() ? kind::maybe_thousands : kind::fraction;
+  if (target.storage == Storage::float64) return {kinds, number.to_bits<double>(notation.powers)};
+  if (target.storage == Storage::float32) return {kinds, number.to_bits<float>(notation.powers)};
   std::uint64_t magnitude = 0;
   const std::uint64_t most = number.is_minus() ? 0 - static_cast<std::uint64_t>(target.least) : target.greatest;
   if (!number.to_magnitude(magnitude) || magnitude > most) return {kind::text, 0};
-  return {kind::integer, number.is_minus() ? 0 - magnitude : magnitude};
+  return {kinds, number.is_minus() ? 0 - magnitude : magnitude};
 }
 
 /// For a column whose type is declared: takes whatever that type can hold, and calls the rest text.

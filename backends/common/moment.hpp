@@ -36,7 +36,10 @@ class MomentReader {
 
   /// `day_first` settles a date such as 3/4/2024.
   TROMMEL_FUNCTION Value read(bool day_first) {
-    if (!accept_date(day_first)) return {kind::text, 0};
+    // Most words are told by their size or their end, without a look at the names of months.
+    if (text_.end - text_.at < 8) return {kind::text, 0};
+    const char last = lower_case(text_.end[-1]);
+    if ((last > '9' && last != 'z' && last != 'm' && last != 'c') || !accept_date(day_first)) return {kind::text, 0};
     const bool has_time = text_.accept('t') || text_.accept(' ') || text_.accept(", ");
     return !has_time || accept_time() ? finish() : Value{kind::text, 0};
   }
@@ -59,7 +62,6 @@ class MomentReader {
   TROMMEL_FUNCTION bool accept_year() { return accept_number(year_, 4, 4); }
 
   TROMMEL_FUNCTION bool accept_month_name() {
-    if (text_.end - text_.at < 3) return false;
     const char* name =
         "january\0february\0march\0april\0may\0june\0july\0august\0september\0october\0november\0december";
     for (month_ = 1; month_ <= 12; ++month_) {

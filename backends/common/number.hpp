@@ -24,7 +24,7 @@ TROMMEL_HOT_FUNCTION NarrowOf<Word> integer_kinds(const Word& magnitude, const F
   const NarrowOf<Word> kinds = select(minus && magnitude != 0U, kind::integer | kind::negative, kind::integer);
   const Word excess = magnitude >> 53;
   if (!any(excess != 0U)) return kinds;
-  const auto is_rounded = excess != 0U && !(excess < (magnitude & (Word(0) - magnitude)));
+  const auto is_rounded = excess != 0U && !(excess < lowest_bit(magnitude));
   const auto is_beyond_int64 = magnitude > Word(one_if(minus)) + low_bits(63);
   return kinds | select(is_rounded, kind::beyond_double, 0U) |
          select(is_beyond_int64, select(minus, kind::beyond_64_bits, kind::above_int64), 0U);
@@ -60,11 +60,12 @@ class Numeral {
   }
 
   [[nodiscard]] TROMMEL_FUNCTION bool is_number() const { return form_ != Form::none; }
+  [[nodiscard]] TROMMEL_FUNCTION bool may_be_grouped() const { return form_ == Form::maybe_thousands; }
   [[nodiscard]] TROMMEL_FUNCTION bool is_minus() const { return minus_; }
 
   [[nodiscard]] TROMMEL_FUNCTION Kinds kinds(const PowerOfFive* powers) const {
     if (!is_number() || is_padded_) return kind::text;  // the zeros of a code matter
-    if (form_ != Form::integer) return form_ == Form::maybe_thousands ? kind::maybe_thousands : kind::fraction;
+    if (form_ != Form::integer) return may_be_grouped() ? kind::maybe_thousands : kind::fraction;
     std::uint64_t magnitude = 0;
     if (to_magnitude(magnitude)) return integer_kinds(magnitude, minus_);
     const std::uint64_t nearest = nearest_float<double>(decimal_, powers);

@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(block_size, 4)
   const std::uint32_t last = min_of(first + group_rows, batch.rows) - 1;
   const std::uint32_t row = min_of(first + lane(), last);
   const bool counts = row == first + lane();
-  const auto cursor = RowCursor::of<Atomics>(batch, row);
+  const auto cursor = cursor_of<Atomics>(batch, row);
 
   const Text& text = batch.marks.text;
   const Span part{batch.record_starts[batch.record_of(first)] / vector_bytes * vector_bytes,

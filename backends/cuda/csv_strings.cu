@@ -155,7 +155,7 @@ __global__ void copy_group(const __grid_constant__ Batch batch) {
   // The cells between two long ones are adjacent in the result.
   unsigned left = __ballot_sync(all_lanes, cell.size() < LongText::piece_bytes);
   while (left != 0) {
-    const unsigned run = left & ~(left + (left & (0 - left)));
+    const unsigned run = left & ~(left + lowest_bit(left));
     const std::uint64_t begin = __shfl_sync(all_lanes, end - length, __ffs(static_cast<int>(run)) - 1);
     copy_cells(batch, (run >> lane() & 1) != 0 ? cell : Span{}, {buffers[warp_in_block()], group.characters + begin});
     left &= ~run;

@@ -39,7 +39,7 @@ __device__ __forceinline__ void mark_blocks(const Marks& marks, std::uint32_t st
   const Block masks = marker.classify(block);
   StateMap so_far{};
   if (IsPlain && __all_sync(all_lanes, masks.quotes == 0 && ~masks.blanks != 0)) {
-    so_far = StateMap::without_quotes(split_at_quotes(masks, State::unquoted).exit);
+    so_far = StateMap::without_quotes(split_at_quotes(masks, State::unquoted).exit());
   } else {
     if (IsGuess && strip > 0) entry = overrule(masks, entry);
     so_far = scan_lanes(marker.map(masks));

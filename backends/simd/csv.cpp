@@ -14,20 +14,31 @@
 
 #include "simd/vector_bytes.hpp"
 
-// Narrower vectors, or those without gathers, are no faster than one cell at a time.
-#undef TROMMEL_CONVERTS_IN_LANES
-#define TROMMEL_CONVERTS_IN_LANES (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
-#if TROMMEL_CONVERTS_IN_LANES
+// Narrower vectors, or those without gathers, are no faster than one word at a time.
+#undef TROMMEL_USES_LANES
+#define TROMMEL_USES_LANES (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
+#if TROMMEL_USES_LANES
 #include "simd/vector_rows.hpp"
+#include "simd/vector_strip.hpp"
 #endif
 
 HWY_BEFORE_NAMESPACE();
 namespace trommel::simd::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN void guess(const csv::Marks& marks, std::uint32_t strip) { csv::guess_strip<VectorBytes>(marks, strip); }
+HWY_FLATTEN void guess(const csv::Marks& marks, std::uint32_t strip) {
+#if TROMMEL_USES_LANES
+  if (csv::is_plain(marks, strip)) {
+    return VectorStrip(marks, strip).guess(csv::likely_state(marks.text, marks.dialect, strip * csv::strip_bytes));
+  }
+#endif
+  csv::guess_strip<VectorBytes>(marks, strip);
+}
 
 HWY_FLATTEN csv::State mark(const csv::Marks& marks, std::uint32_t strip, csv::State entry) {
+#if TROMMEL_USES_LANES
+  if (csv::is_plain(marks, strip)) return VectorStrip(marks, strip).mark(entry);
+#endif
   return csv::mark_strip<VectorBytes>(marks, strip, entry);
 }
 
@@ -38,7 +49,7 @@ HWY_FLATTEN HWY_NOINLINE void convert_serially(const csv::Batch& batch, Index it
 }
 
 HWY_FLATTEN void convert(const csv::Batch& batch, Index item) {
-#if TROMMEL_CONVERTS_IN_LANES
+#if TROMMEL_USES_LANES
   const auto [first, segment] = batch.share_of<csv::group_rows>(item);
   if (first + csv::group_rows <= batch.rows) {
     VectorRows rows(batch, first);
@@ -48,7 +59,9 @@ HWY_FLATTEN void convert(const csv::Batch& batch, Index item) {
   convert_serially(batch, item);
 }
 
-HWY_FLATTEN void copy(const csv::Batch& batch, std::uint32_t item) { csv::SerialCopier<32>::copy_group(batch, item); }
+HWY_FLATTEN void copy(const csv::Batch& batch, std::uint32_t item) {
+  csv::SerialCopier<csv::VectorWriter>::copy_group(batch, item);
+}
 
 }  // namespace
 }  // namespace trommel::simd::HWY_NAMESPACE

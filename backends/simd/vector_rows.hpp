@@ -34,7 +34,7 @@ class VectorRows {
  public:
   VectorRows(const csv::Batch& batch, std::uint32_t first)
       : text_{csv::WholeText(batch.marks.text)}, field_ends_(batch.marks.field_end_words), first_(first) {
-    for (std::uint32_t i = 0; i < rows; ++i) cursors_[i] = csv::RowCursor::of<Atomics>(batch, first + i).at;
+    for (std::uint32_t i = 0; i < rows; ++i) cursors_[i] = csv::cursor_of<Atomics>(batch, first + i).at;
   }
 
   template <class Converter>
@@ -70,7 +70,7 @@ class VectorRows {
       const Lanes begin = Lanes::load(cursors_ + i);
       const Flags is_somewhere = begin != csv::RowCursor::nowhere;
       const Lanes near = load_words(field_ends_, select(is_somewhere, begin >> 3, 0)) >> (begin & 7) & low_bits(52);
-      const Lanes end = begin + highest_bit(near & (Lanes(0) - near));
+      const Lanes end = begin + highest_bit(lowest_bit(near));
       const Flags is_found = is_somewhere && near != 0;
       begin.store(begins_ + i);
       end.store(ends_ + i);

@@ -17,9 +17,13 @@ Index with_headroom(Index bytes) { return std::max(least_block, round_up(bytes +
 
 void* Scratch::take(const AnySpace& space, Index bytes) {
   bytes = round_up(bytes, alignment);
-  while (top_.block < blocks_.size() && top_.offset + bytes > blocks_[top_.block].bytes) {
+  if (top_.offset > 0 && top_.offset + bytes > blocks_[top_.block].bytes) {
     ++top_.block;
     top_.offset = 0;
+  }
+  // Nothing is taken from here on. Blocks that are too small go, so that growing requests do not add up.
+  while (top_.offset == 0 && top_.block < blocks_.size() && bytes > blocks_[top_.block].bytes) {
+    blocks_.erase(blocks_.begin() + static_cast<Index>(top_.block));
   }
   if (top_.block == blocks_.size()) {
     const Index size = with_headroom(bytes);

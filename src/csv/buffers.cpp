@@ -19,9 +19,11 @@ struct TouchPage {
 
 void Reallocation::reserve(GrowingBuffer& buffer, Index needed, double outlook) {
   if (buffer.memory && needed <= buffer.capacity) return;
-  // After a wrong forecast, more of a margin keeps time linear however uneven the file is.
-  const double margin = buffer.memory ? std::min(0.25, 4 * (outlook - 1)) : std::min(0.03, outlook - 1);
-  const auto spare = static_cast<Index>(static_cast<double>(needed) * (outlook * (1 + margin) - 1));
+  const auto part = [](Index bytes, double share) { return static_cast<Index>(static_cast<double>(bytes) * share); };
+  const double rest = outlook - 1;
+  // What broke a forecast may not recur, so it is not extrapolated. A margin keeps time linear however uneven the file.
+  const Index spare = buffer.memory ? std::max(part(buffer.used, rest), part(needed, std::min(0.5, 4 * rest)))
+                                    : part(needed, rest + outlook * std::min(0.03, rest));
   requests_.push_back({&buffer, round_up(std::max<Index>(needed + spare, 1), alignment)});
 }
 
@@ -32,7 +34,7 @@ void Reallocation::trim(const std::vector<GrowingBuffer*>& buffers) {
     used += round_up(buffer->used + 1, alignment);
     capacity += buffer->capacity;
   }
-  if (capacity - used <= std::max(used / 10, Index{1} << 20)) return;
+  if (capacity - used <= std::max(used / 4, Index{1} << 20)) return;
   for (GrowingBuffer* buffer : buffers) requests_.push_back({buffer, round_up(buffer->used + 1, alignment)});
 }
 

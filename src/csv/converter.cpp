@@ -37,16 +37,17 @@ struct CountNulls {
   static constexpr Index run_words = 64;
 
   const std::uint64_t* const* bitmaps;
-  Index words;
+  Index rows;
   Index* counts;
 
-  [[nodiscard]] KOKKOS_FUNCTION Index runs() const { return ceil_div(words, run_words); }
+  [[nodiscard]] KOKKOS_FUNCTION Index runs() const { return ceil_div(rows, 64 * run_words); }
 
   KOKKOS_FUNCTION void operator()(Index i) const {
     const Index first = i % runs() * run_words;
     Index nulls = 0;
-    for (Index word = first; word < min_of(words, first + run_words); ++word) {
-      nulls += count_ones(~bitmaps[i / runs()][word]);
+    // Rows that were converted and then skipped may have left bits past the last.
+    for (Index word = first; word < first + run_words && 64 * word < rows; ++word) {
+      nulls += count_ones(~bitmaps[i / runs()][word] & low_bits(rows - 64 * word));
     }
     if (nulls > 0) Kokkos::atomic_add(counts + i / runs(), nulls);
   }
@@ -172,7 +173,7 @@ std::vector<Index> Converter::count_nulls() {
   }
   std::vector<Index> counts(bitmaps.size());
   if (bitmaps.empty()) return counts;
-  const CountNulls count{call_.upload(bitmaps), ceil_div(rows_, 64), call_.take_filled<Index>(std::ssize(counts), 0)};
+  const CountNulls count{call_.upload(bitmaps), rows_, call_.take_filled<Index>(std::ssize(counts), 0)};
   for_each(call_, "trommel::count_nulls", count.runs() * std::ssize(counts), count);
   call_.fetch<Index>(count.counts, counts);
   return counts;

@@ -69,7 +69,6 @@ bool prefers_whitespace(const Sample& sample, const Sample& rival, const csv::No
   if (steadiness(rival.records()) == 0) return has_numbers;
   if (share < 1) return false;
   if (rival.dialect().delimiter == '\t') return has_numbers;
-  if (notation.marks.decimal == ',') return std::ranges::none_of(columns, &Profile::texts);
   return std::ranges::any_of(columns, &Profile::decimal_commas) &&
          std::ranges::all_of(columns, [](const Profile& each) { return each.texts == each.other_marks; });
 }
@@ -101,11 +100,14 @@ Sample sample_with_best_candidate(const Source& source, Index offset, const CsvO
       if (options.quote == byte || options.escape == byte || options.comment == byte) continue;
       if (best && best->text().find(byte) == std::string_view::npos) continue;
       Sample sample(source, offset, dialect_of(options, byte), extent);
+      // Beside decimal commas, only quotes could set a delimiting comma apart.
+      if (byte == options.decimal && sample.text().find(sample.dialect().quote) == std::string_view::npos) continue;
       has_records = has_records || sample.records().size() > 1;
       if (!best || fits_as_well(sample, *best)) best = std::move(sample);
     }
+    if (!best) source.fail(": every usual delimiter has another role; set delimiter (--delimiter)");
     if (has_records || source.ends_at(offset + extent.most_bytes) || extent.most_bytes == csv::Text::longest) {
-      return std::move(best).value();  // NOLINT(bugprone-unchecked-optional-access): the options take at most three
+      return *std::move(best);
     }
   }
 }

@@ -21,7 +21,7 @@ std::string surroundings(std::string_view text, Index fault) {
                  "file is compressed");
 }
 
-std::string expectation(const ColumnPlan& column) {
+std::string expectation(const ColumnPlan& column, std::string_view found) {
   const CsvType& type = column.type;
   if (type.type == Type::fixed_string) {
     if (!type.counts_characters) return " is longer than " + counted(type.limit, "byte");
@@ -35,7 +35,11 @@ std::string expectation(const ColumnPlan& column) {
   if (type.type == Type::date || type.type == Type::timestamp) {
     return text + "; date_format (--date-format) sets the form, and the order of day and month";
   }
-  return text + "; if it marks a missing value, list it in nulls (--null)";
+  if (type.type != Type::boolean && found.find_first_not_of("0123456789+-.,' ") == std::string_view::npos &&
+      found.find_first_of(".,'") != std::string_view::npos) {
+    return text + "; if its marks are meant otherwise, or could be, set decimal (--decimal) or thousands (--thousands)";
+  }
+  return text + "; declare a wider type in types (--type), or if it marks a missing value, list it in nulls (--null)";
 }
 
 }  // namespace
@@ -80,7 +84,7 @@ void fail_on_value(const Source& source, Index offset, csv::Dialect dialect, con
   if (sample.records().empty() || sample.records().front().cells.size() <= column.field) fail_on_change(source);
   const std::string_view text = sample.records().front().cells[column.field].spelling;
   source.fail_at(sample.position_of(text.data()), ", column ", in_quotes(name), ": ", in_quotes(text),
-                 expectation(column));
+                 expectation(column, text));
 }
 
 void fail_on_open_quote(const Source& source, Index offset) {

@@ -105,7 +105,9 @@ bool first_is_header(const Source& source, Records records, const Profiles& belo
   if (verdict) return *verdict;
   source.fail_at(records.front().begin, ": cannot tell whether ", excerpt(source, records.front().begin),
                  " names the columns or is a row; set header (--header or --no-header)",
-                 comment_has_names ? ". With --no-header it is a row, and the comment above names the columns" : "");
+                 comment_has_names ? ". With --no-header it is a row, and the comment above names the columns. With "
+                                     "--no-comments that line is a record"
+                                   : "");
 }
 
 bool header_omits_row_names(Records records) {

@@ -1,6 +1,7 @@
 #include "csv/layout.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "csv/dialect.hpp"
 #include "csv/faults.hpp"
@@ -27,13 +28,15 @@ SampledColumn sampled_column(const Sample& sample, const Profile& profile) {
 
 class Detector {
  public:
-  Detector(const Source& source, const CsvOptions& options, Sample::Extent extent)
+  Detector(const Source& source, const CsvOptions& options, bool settles_types)
       : source_(source),
         options_(options),
+        settles_types_(settles_types),
+        header_(options.header),
         layout_{{}, Spellings(options)},
         report_(layout_.report),
         preamble_(read_preamble(source, options)),
-        sample_(take_sample(extent)),
+        sample_(take_sample({sampled_records, settles_types ? Index{64} << 20 : Index{512} << 10})),
         records_(sample_.records()) {}
 
   Layout detect() && {
@@ -42,6 +45,7 @@ class Detector {
     report_preamble();
     Index first_row = preamble_.end;
     if (records_.empty()) {
+      if (options_.skip_rows > 0) report_.notes.emplace_back("no record follows the rows that were skipped");
       report_.names = made_unique(options_.names);
       layout_.columns.resize(report_.names.size());
     } else {
@@ -50,6 +54,7 @@ class Detector {
       skip_titles();
       first_row = read_header();
       settle_marks();
+      apply_row_limit();
       for (const Profile& profile : profiles_) layout_.columns.push_back(sampled_column(sample_, profile));
     }
     report_.decimal = layout_.spellings.marks.decimal;
@@ -108,7 +113,9 @@ class Detector {
       source_.fail_at(first.begin, ": the record has more than the limit of ", Sample::most_columns, " fields");
     }
     const Records below = records_.subspan(1);
-    profiles_ = profile_columns(below, first.cells.size(), notation());
+    profiles_.resize(first.cells.size());
+    spare_declared_columns(first);
+    extend_profiles(profiles_, below, notation());
     std::vector<std::string> names = settle_header();
     report_.first_column_unnamed = !names.empty() && names.front().empty();
     report_.empty_lines += first.empty_lines_before;
@@ -122,10 +129,9 @@ class Detector {
     }
     report_.names = made_unique(options_.names.empty() ? std::move(names) : options_.names);
 
-    const Records rows = report_.header ? below : records_;
-    records_ = rows.first(std::min<std::size_t>(rows.size(), options_.row_limit.value_or(sampled_records)));
-    if (records_.size() < rows.size() || profiles_.size() != report_.names.size()) {
-      profiles_ = profile_columns(records_, report_.names.size(), notation());
+    if (report_.header) records_ = below;
+    if (profiles_.size() != report_.names.size()) {
+      profile_again();
     } else if (!report_.header) {
       extend_profiles(profiles_, records_.first(1), notation());
     }
@@ -135,7 +141,7 @@ class Detector {
   /// Returns the names that the file gives, if any.
   std::vector<std::string> settle_header() {
     const Record& first = records_.front();
-    const std::optional<bool> header = options_.header;
+    const std::optional<bool> header = header_;
     const bool omits_row_names = header != false && header_omits_row_names(records_);
     std::vector<std::string> names;
     if (!preamble_.is_matrix_market) {
@@ -165,23 +171,54 @@ class Detector {
   }
 
   void settle_marks() {
-    if (options_.decimal || options_.thousands) return;
+    if (options_.decimal || options_.thousands == '.' || options_.thousands == ',') return;
     const bool has_commas =
         std::ranges::any_of(profiles_, [](const Profile& each) { return each.is_typed() && each.decimal_commas > 0; });
     const bool has_points =
         std::ranges::any_of(profiles_, [](const Profile& each) { return each.is_typed() && each.has_decimal_point; });
     if (has_commas && !has_points && layout_.dialect.delimiter != ',') {
       layout_.spellings.marks.decimal = ',';
-      profiles_ = profile_columns(records_, profiles_.size(), notation());
+      profile_again();
       report_.notes.emplace_back("the decimal mark is a comma");
     } else {
       // Semicolons and decimal commas come from countries that write a thousand as 1.000.
-      layout_.points_may_group = has_commas || layout_.dialect.delimiter == ';';
+      layout_.points_may_group = !options_.thousands && (has_commas || layout_.dialect.delimiter == ';');
+    }
+  }
+
+  void profile_again() { profiles_ = profile_columns(records_, report_.names.size(), notation()); }
+
+  /// Rows that will not be read must not count, unless types are settled by the sample, or it only guides a guess.
+  void apply_row_limit() {
+    if (settles_types_ || skips_bad_records() || !options_.row_limit || *options_.row_limit >= std::ssize(records_)) {
+      return;
+    }
+    records_ = records_.first(*options_.row_limit);
+    profile_again();
+  }
+
+  /// A record of nothing but the names that are given types is the header. Only dates then need a look at the rows,
+  /// unless there could be decimal commas.
+  void spare_declared_columns(const Record& first) {
+    if (options_.types.empty() || header_ == false || !options_.names.empty() || layout_.dialect.delimiter != ',') {
+      return;
+    }
+    std::unordered_map<std::string, Type> declared;
+    for (const auto& [name, type] : options_.types) declared.emplace(name, type.type);
+    const std::vector<std::string> names = names_in(first, layout_.dialect);
+    if (names.size() != declared.size() ||
+        !std::ranges::all_of(names, [&](const auto& name) { return declared.contains(name); }))
+      return;
+    header_ = true;
+    for (std::size_t c = 0; c < names.size(); ++c) {
+      profiles_[c].is_wanted = declared[names[c]] == Type::date || declared[names[c]] == Type::timestamp;
     }
   }
 
   const Source& source_;
   const CsvOptions& options_;
+  bool settles_types_;
+  std::optional<bool> header_;
   Layout layout_;
   CsvReport& report_;
   Preamble preamble_;
@@ -193,7 +230,7 @@ class Detector {
 }  // namespace
 
 Layout detect_layout(const Source& source, const CsvOptions& options, bool settles_types) {
-  return Detector(source, options, {sampled_records, Index{settles_types ? 64 : 1} << 20}).detect();
+  return Detector(source, options, settles_types).detect();
 }
 
 }  // namespace trommel::detail

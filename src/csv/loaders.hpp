@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "core/share_out.hpp"
 #include "core/steps.hpp"
 #include "csv/source.hpp"
 #include "cuda/uploader.hpp"
@@ -46,7 +47,7 @@ class PortableLoader {
     // No exception may leave a parallel region.
     std::exception_ptr failure;
     std::once_flag first_failure;
-    for_each(host, "trommel::read_file", ceil_div(size, piece_bytes), [&](Index piece) {
+    share_out(host, "trommel::read_file", ceil_div(size, piece_bytes), [&](Index piece) {
       const Index begin = piece * piece_bytes;
       try {
         source_.read(to + begin, offset + begin, min_of(piece_bytes, size - begin));

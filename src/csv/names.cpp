@@ -37,6 +37,7 @@ std::vector<std::string> names_in_comments(std::span<const std::string> comments
 
 std::vector<std::string> made_unique(std::vector<std::string> names) {
   std::unordered_set<std::string> taken(names.begin(), names.end());
+  if (taken.size() == names.size() && !taken.contains("")) return names;
   std::unordered_map<std::string, Index> last_suffixes;
   for (std::size_t c = 0; c < names.size(); ++c) {
     const bool is_given = !names[c].empty();

@@ -58,7 +58,8 @@ std::optional<Delimiter> declared_delimiter(std::string_view line) {
 
 bool is_comment(std::string_view line, const CsvOptions& options) {
   if (options.comment) return line.starts_with(*options.comment);
-  return options.leading_comments && (line.starts_with('#') || line.starts_with('%'));
+  // Excel writes #N/A for a missing value.
+  return options.leading_comments && !line.starts_with("#N/A") && (line.starts_with('#') || line.starts_with('%'));
 }
 
 /// Some collections write the banner with a single %.

@@ -33,6 +33,18 @@ Kinds kinds_of(std::string_view core, const csv::Notation& notation, Kinds so_fa
   return csv::infer_value(scanner_of(core), notation, csv::Storage::string, false).kinds;
 }
 
+/// What spreadsheets make of numbers and dates: $5, 5 %, 09-Mar-24.
+bool is_formatted(std::string_view core) {
+  if (MomentReader(scanner_of(core)).read("%d-%b-%y").kinds != kind::text) return true;
+  for (const std::string_view unit : {"$", "\u20ac", "\u00a3", "%"}) {
+    const std::size_t at = core.find(unit);
+    if (at == std::string_view::npos) continue;
+    const std::string amount = std::string(core).erase(at, unit.size());
+    return has_only(amount, "0123456789+-., ") && std::ranges::any_of(amount, is_digit);
+  }
+  return false;
+}
+
 Content content_of(std::string_view core, Kinds kinds) {
   if (kinds != kind::text) return kinds == kind::null ? Content::nothing : Content::figures;
   if (has_only(core, "-.?*{}") || scanner_of(core).is("none") || scanner_of(core).is("#n/a")) return Content::nothing;
@@ -40,7 +52,7 @@ Content content_of(std::string_view core, Kinds kinds) {
   const bool has_only_figures = has_only(core, is_timestamp ? "0123456789+-.:TZ" : "0123456789+-.,:/ ");
   const bool is_figure =
       (has_only_figures && std::ranges::any_of(core, is_digit)) || Numeral(scanner_of(core), {','}).is_number();
-  return is_figure ? Content::figures : Content::words;
+  return is_figure || is_formatted(core) ? Content::figures : Content::words;
 }
 
 void try_other_marks(Profile& profile, std::string_view core, const csv::Notation& notation) {
@@ -70,9 +82,8 @@ void add_cell(Profile& profile, const SampledCell& cell, const csv::Notation& no
 }
 
 /// Then nothing that follows would change what is made of the column.
-bool is_plainly_words(const Profile& profile) {
-  constexpr Index telling_count = 128;
-  return profile.content == Content::words && profile.values == 0 && profile.texts >= telling_count;
+bool is_plainly_words(const Profile& profile, Index records) {
+  return profile.content == Content::words && profile.values == 0 && profile.texts > 1 + records / 8;
 }
 
 }  // namespace
@@ -85,7 +96,9 @@ void extend_profiles(Profiles& profiles, Records records, const csv::Notation& n
   for (const Record& record : records) {
     if (record.cells.size() != profiles.size() || record.syntax.is_bad()) continue;
     for (std::size_t c = 0; c < profiles.size(); ++c) {
-      if (!is_plainly_words(profiles[c])) add_cell(profiles[c], record.cells[c], notation);
+      if (profiles[c].is_wanted && !is_plainly_words(profiles[c], std::ssize(records))) {
+        add_cell(profiles[c], record.cells[c], notation);
+      }
     }
   }
 }
@@ -97,6 +110,8 @@ Profiles profile_columns(Records records, std::size_t width, const csv::Notation
 }
 
 std::size_t usual_width(Records records) {
+  const auto is_as_first = [&](const Record& record) { return record.cells.size() == records.front().cells.size(); };
+  if (2 * std::ranges::count_if(records, is_as_first) > std::ssize(records)) return records.front().cells.size();
   std::map<std::size_t, Index> frequencies;
   for (const Record& record : records) ++frequencies[record.cells.size()];
   std::pair<Index, std::size_t> best;

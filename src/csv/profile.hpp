@@ -14,6 +14,7 @@ enum class Content : std::uint8_t { nothing, figures, words };
 Content content_of(const SampledCell& cell, const csv::Notation& notation);
 
 struct Profile {
+  bool is_wanted = true;
   Kinds kinds = 0;
   Kinds family = 0;  // of the first typed value
   Index numbers = 0;

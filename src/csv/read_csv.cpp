@@ -29,31 +29,55 @@ class Reader {
         at_(layout_.first_row),
         begin_(std::min(options.byte_range ? options.byte_range->begin : 0, endless)),
         end_(std::min(options.byte_range ? options.byte_range->end : endless, endless)),
-        rows_left_(options.row_limit.value_or(endless)) {}
-
-  [[nodiscard]] bool is_done() const {
-    return has_read_ && (rows_left_ == 0 || at_.offset >= end_ || source_->ends_at(at_.offset));
+        rows_left_(options.row_limit.value_or(endless)),
+        settles_types_(settles_types) {
+    if (settles_types) explain_types(layout_.report);  // while a stream still holds the sample
   }
 
-  /// The records that start within the next `bytes`.
+  [[nodiscard]] bool is_done() const { return has_read_ && is_done_at(at_, rows_left_); }
+
+  /// The records that start within the next `bytes`. If this throws, the reader stays where it was.
   CsvTable read(Call& call, Index bytes) {
     if (has_read_) source_->forget_before(at_);
+    pass_over_stream(call, bytes);
     const Index begin = std::max(begin_, at_.offset);
-    const Index end = std::min(end_, begin + std::min(bytes, endless - begin));
-    const Stretch stretch{at_, {begin, source_->reach(std::max(begin, end))}, begin >= end ? 0 : rows_left_};
+    const Index end = std::max(begin, std::min(end_, begin + std::min(bytes, endless - begin)));
 
+    // No more of a stream is held than the row limit is likely to need, and then four times that, and so on.
+    const bool is_rationed = !source_->size() && rows_left_ < csv::Text::longest;
+    Index span = is_rationed ? 1 + 2 * rows_left_ * layout_.mean_record_bytes : endless;
     std::vector<Column> columns(plans_.size());
-    PassResult result = read_columns(call, stretch, columns);
+    PassResult result;
+    for (;; span *= 4) {
+      const Index until = span < end - begin ? begin + span : end;
+      result = read_columns(call, {at_, {begin, source_->reach(until)}, begin == end ? 0 : rows_left_}, columns);
+      if (until == end || result.rows == rows_left_ || source_->ends_at(until)) break;
+    }
+
     CsvReport report = make_report(result);
-    at_ = begin >= end ? Location{end_, 0} : result.end;
     report.bytes = std::max<Index>(result.end.offset - (has_read_ ? begin : begin_), 0);
+    const Location next = begin == end ? Location{end_, 0} : result.end;
+    if (is_done_at(next, rows_left_ - result.rows)) report_progress(next.offset, true);
+    at_ = next;
     rows_left_ -= result.rows;
     has_read_ = true;
-    if (is_done()) report_progress(endless);
     return {Table(std::move(columns)), std::move(report)};
   }
 
  private:
+  [[nodiscard]] bool is_done_at(Location at, Index rows_left) const {
+    return rows_left == 0 || at.offset >= end_ || source_->ends_at(at.offset);
+  }
+
+  /// Moves to within `bytes` of the range's begin, holding no more than that at a time.
+  void pass_over_stream(Call& call, Index bytes) {
+    for (bytes = std::max(bytes, Index{1} << 20); !source_->size() && begin_ - at_.offset > bytes;
+         source_->forget_before(at_)) {
+      const Index until = source_->reach(at_.offset + bytes);
+      at_ = walk_records(call, *source_, {layout_.dialect, 0, at_, {until, until}, options_.chunk_bytes}, nullptr);
+    }
+  }
+
   /// Returns the result of the first pass that ran to the end.
   PassResult read_columns(Call& call, const Stretch& stretch, std::vector<Column>& columns) {
     std::optional<PassResult> first;
@@ -84,13 +108,18 @@ class Reader {
   }
 
   /// Never backwards, as a second pass would.
-  void report_progress(Index offset) {
+  void report_progress(Index offset, bool is_final = false) {
     if (!options_.progress) return;
-    const std::optional<Index> size = source_->size();
-    const Index total =
-        size || offset == endless ? std::max<Index>(std::min(size.value_or(at_.offset), end_) - begin_, 0) : 0;
-    const Index done = std::clamp<Index>(offset - begin_, 0, size || offset == endless ? total : endless);
-    if (done > progress_ || progress_ < 0) options_.progress(progress_ = done, total);
+    const auto within = [&](Index position) { return std::clamp(position, begin_, end_) - begin_; };
+    const Index total = within(source_->size().value_or(is_final ? std::max(offset, begin_ + progress_) : 0));
+    const Index done = is_final ? total : within(offset);
+    if (done > progress_ || (done == progress_ && total != total_)) options_.progress(progress_ = done, total_ = total);
+  }
+
+  void explain_types(CsvReport& report) const {
+    for (const ColumnPlan& plan : plans_) {
+      if (auto note = explain_type(*source_, layout_, plan)) report.notes.push_back(*std::move(note));
+    }
   }
 
   CsvReport make_report(PassResult& result) const {
@@ -103,10 +132,7 @@ class Reader {
     if (!report.bad_records.empty()) {
       report.notes.push_back("skipped " + counted(std::ssize(report.bad_records), "bad record"));
     }
-    for (const ColumnPlan& plan : plans_) {
-      auto note = has_read_ ? std::nullopt : explain_type(*source_, layout_, plan);
-      if (note) report.notes.push_back(*std::move(note));
-    }
+    if (!settles_types_) explain_types(report);
     return report;
   }
 
@@ -118,7 +144,9 @@ class Reader {
   Index begin_;
   Index end_;
   Index rows_left_;
+  bool settles_types_;
   Index progress_ = -1;
+  Index total_ = 0;
   bool has_read_ = false;
 };
 

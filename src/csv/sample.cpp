@@ -54,11 +54,6 @@ class SerialMarks {
 
 }  // namespace
 
-std::string_view SampledCell::trimmed() const {
-  const csv::Span core = csv::trim({spelling.data()}, {0, static_cast<std::uint32_t>(spelling.size())});
-  return {spelling.data() + core.begin, core.size()};
-}
-
 Sample::Sample(const Source& source, Index offset, csv::Dialect dialect, Extent extent)
     : dialect_(dialect), origin_(offset) {
   for (Index bytes = Index{16} << 10;;) {
@@ -118,11 +113,10 @@ void Sample::add_record(const csv::Marks& marks, std::uint32_t begin, std::uint3
 
   // One cell past the limit is enough to refuse the record.
   const auto count = std::min<std::uint32_t>(marks.field_ends().count(begin, end), most_columns + 1);
-  for (std::uint32_t c = 0, at = begin; c < count; ++c) {
-    const csv::Span field{at, marks.field_ends().find(at, 0)};
-    const csv::Cell cell = csv::open_cell({marks.text.data}, field, dialect_, c == 0);
-    cells_.push_back({{marks.text.data + cell.begin, cell.size()}, cell.quoted});
-    at = field.end + 1;
+  csv::RowCursor cursor{begin};
+  for (std::uint32_t c = 0; c < count; ++c) {
+    const csv::Cell cell = csv::open_cell({marks.text.data}, cursor.next(marks, 0), dialect_, c == 0);
+    cells_.emplace_back(std::string_view(marks.text.data + cell.begin, cell.end - cell.begin), cell.quoted);
   }
   records_.push_back({origin_ + begin, origin_ + std::min<Index>(end, size_), empty_lines,
                       std::span(cells_).last(count), syntax, origin_ + fault});

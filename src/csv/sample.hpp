@@ -14,7 +14,12 @@ struct SampledCell {
   std::string_view spelling;
   bool quoted;
 
-  [[nodiscard]] std::string_view trimmed() const;
+  SampledCell(std::string_view spelling, bool quoted) : spelling(spelling), quoted(quoted) {}
+
+  [[nodiscard]] std::string_view trimmed() const {
+    const csv::Span core = csv::trim({spelling.data()}, {0, static_cast<std::uint32_t>(spelling.size())});
+    return {spelling.data() + core.begin, core.size()};
+  }
   [[nodiscard]] bool is_empty() const { return trimmed().empty(); }
 };
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/names.hpp"
-#include "csv/sample.hpp"
+#include "csv/faults.hpp"
 
 namespace trommel::detail {
 namespace {
@@ -93,7 +93,8 @@ Kinds strange_kinds(const ColumnPlan& column) {
   }
   // Where the sample does not settle the order, only dates that show their own are taken.
   const Kinds other_order = column.order != 0 ? orders & ~column.order : kind::either_first;
-  return other_order | (column.typing == csv::Typing::declared ? kind::text : kind::values & ~settled_kinds(column));
+  return other_order | (column.doubts_points ? kind::maybe_thousands : 0) |
+         (column.typing == csv::Typing::declared ? kind::text : kind::values & ~settled_kinds(column));
 }
 
 class Fields {
@@ -171,7 +172,8 @@ std::vector<ColumnPlan> plan_columns(const Source& source, const Layout& layout,
     const bool sample_counts = settles_types || options.on_bad_record == OnBadRecord::fail;
     plans.push_back({field, declared[field] ? csv::Typing::declared : inferred,
                      declared[field].value_or(inferred_type(sampled, layout)), sampled,
-                     sample_counts ? sampled & kind::values : 0, order_of(sampled)});
+                     sample_counts ? sampled & kind::values : 0, order_of(sampled),
+                     layout.points_may_group && !has(sampled, kind::fraction)});
   }
   return plans;
 }
@@ -194,11 +196,10 @@ std::optional<std::string> explain_type(const Source& source, const Layout& layo
   }
   csv::Dialect in_mid_line = layout.dialect;
   in_mid_line.comment = csv::absent;
-  const Sample rest_of_record(source, *culprit, in_mid_line, {1});
-  if (rest_of_record.records().empty()) return std::nullopt;
+  const Sample start(source.read(*culprit, 256), in_mid_line);
   return note(
       " is text because line ", source.line_of(*culprit), " has ",
-      in_quotes(rest_of_record.records().front().cells.front().spelling),
+      start.records().empty() ? excerpt(source, *culprit) : in_quotes(start.records().front().cells.front().spelling),
       sampled.needs_other_marks ? "; if that is a number, set decimal (--decimal) or thousands (--thousands)" : "");
 }
 

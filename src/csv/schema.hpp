@@ -11,9 +11,10 @@ struct ColumnPlan {
   std::uint32_t field;
   csv::Typing typing;
   CsvType type;
-  Kinds sampled;    // of rows that may yet turn out bad
-  Kinds kinds;      // of rows that are in the result
-  Kinds order = 0;  // of day and month: one of the two kinds, or none if that is not settled
+  Kinds sampled;               // of rows that may yet turn out bad
+  Kinds kinds;                 // of rows that are in the result
+  Kinds order = 0;             // of day and month: one of the two kinds, or none if that is not settled
+  bool doubts_points = false;  // nothing shows whether 1.234 is more than a thousand
   std::optional<Index> stranger = std::nullopt;  // where the first field of another family than the sample's starts
 
   [[nodiscard]] bool can_misfit() const { return typing != csv::Typing::open && type.type != Type::string; }

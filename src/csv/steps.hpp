@@ -5,6 +5,7 @@
 #include "common/csv_marking.hpp"
 #include "common/csv_strings.hpp"
 #include "core/atomics.hpp"
+#include "core/share_out.hpp"
 #include "csv/loaders.hpp"
 #include "cuda/csv.hpp"
 #include "scan/scan.hpp"
@@ -59,14 +60,14 @@ struct CopyLongText {
 
 template <class Space>
 struct PortableCsv : Steps<Space> {
-  /// A host thread takes a group of rows and moves vectors; a GPU thread takes one row, and moves bytes.
+  /// A host thread takes a group of rows and moves vectors; a GPU thread takes one row, and moves words.
   using Rows = csv::SerialRows<is_host<Space> ? csv::group_rows : 1, KokkosAtomics>;
-  using Copier = csv::SerialCopier<is_host<Space> ? 32 : 1>;
+  using Copier = csv::SerialCopier<std::conditional_t<is_host<Space>, csv::VectorWriter, csv::WordWriter>>;
 
-  /// A host thread's share of a chunk stays in its cache from step to step. A GPU waits for the host between chunks,
-  /// so they are large where no upload sets the pace.
+  /// A host thread's share of a chunk is as large as its cache, which keeps barriers few. A GPU waits for the host
+  /// between chunks, so they are large where no upload sets the pace.
   [[nodiscard]] Index chunk_bytes(bool is_resident) const {
-    if (is_host<Space>) return Index{this->exec.concurrency()} << 19;
+    if (is_host<Space>) return std::min(Index{this->exec.concurrency()} << 21, Index{1} << 30);
     return Index{is_resident ? 1280 : 32} << 20;
   }
 
@@ -118,7 +119,7 @@ struct PortableCsv : Steps<Space> {
 template <class Space>
 struct SimdCsv : PortableCsv<Space> {
   void guess_strips(const csv::Marks& marks) const {
-    for_each(this->exec, "trommel::guess_strips", marks.strips, [&](Index strip) { simd::guess_strip(marks, strip); });
+    share_out(this->exec, "trommel::guess_strips", marks.strips, [&](Index strip) { simd::guess_strip(marks, strip); });
   }
 
   void correct_strips(const csv::Marks& marks) const {
@@ -128,18 +129,18 @@ struct SimdCsv : PortableCsv<Space> {
   }
 
   void list_records(const csv::RecordLister& lister) const {
-    for_each(this->exec, "trommel::list_records", lister.marks.strips,
-             [&](Index strip) { simd::list_strip(lister, strip); });
+    share_out(this->exec, "trommel::list_records", lister.marks.strips,
+              [&](Index strip) { simd::list_strip(lister, strip); });
   }
 
   void convert_rows(const csv::Batch& batch, Index /*row_bytes*/) const {
-    for_each(this->exec, "trommel::convert_rows", PortableCsv<Space>::Rows::items(batch),
-             [&](Index item) { simd::convert_rows(batch, item); });
+    share_out(this->exec, "trommel::convert_rows", PortableCsv<Space>::Rows::items(batch),
+              [&](Index item) { simd::convert_rows(batch, item); });
   }
 
   void copy_strings(const csv::Batch& batch) const {
-    for_each(this->exec, "trommel::copy_strings", csv::StringGroup::items(batch),
-             [&](Index item) { simd::copy_strings(batch, item); });
+    share_out(this->exec, "trommel::copy_strings", csv::StringGroup::items(batch),
+              [&](Index item) { simd::copy_strings(batch, item); });
   }
 };
 

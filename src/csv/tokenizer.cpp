@@ -95,7 +95,7 @@ class Walker {
       source_.remember(at_);
       if (too_few_bytes == csv::Text::longest) fail_on_long_record(source_, from);
       const Chunk chunk = too_few_bytes == 0 ? chunks.next(from)
-                                             : chunks.oversized(from, std::min(3 * too_few_bytes, csv::Text::longest));
+                                             : chunks.oversized(from, std::min(2 * too_few_bytes, csv::Text::longest));
       parse(chunk);
       too_few_bytes = at_.offset == from ? chunk.end() - from : 0;
     }
@@ -164,9 +164,17 @@ std::unique_ptr<Source> open_source(const Call& call, const CsvInput& input, con
   Source::Read read = [=](char* to, Index offset, Index size) { std::copy_n(bytes + offset, size, to); };
   if (text.memory == Memory::device) {
     call.require_accessible("the text", text.memory);
-    read = [bytes, space = call.space()](char* to, Index offset, Index size) {
+    const auto download = [bytes, space = call.space()](char* to, Index offset, Index size) {
       copy_to_host(space, to, bytes + offset, size);
       std::visit([](const auto& exec) { exec.fence("trommel::wait"); }, space);
+    };
+    // Detection reads the start in several steps, each of which would wait for the device.
+    const Index kept = std::min(text.size, Index{32} << 10);
+    std::vector<char> start(kept);
+    download(start.data(), 0, kept);
+    read = [download, start = std::move(start)](char* to, Index offset, Index size) {
+      if (offset + size > std::ssize(start)) return download(to, offset, size);
+      std::copy_n(start.data() + offset, size, to);
     };
   }
   call.wait();

@@ -79,4 +79,20 @@ TEST_CASE("An archive may hold another encoding", "[csv][archives]") {
   }
 }
 
+TEST_CASE("An archive is read no further than is needed", "[csv][archives]") {
+  Context context{Kokkos::DefaultExecutionSpace()};
+  const Folder folder;
+  const std::string packed = as_gzip(repeated("1,x\n", 2000) + repeated("2," + std::string(97, 'y') + '\n', 80'000));
+  const auto file = folder.write("cut.gz", packed.substr(0, packed.size() - 20));
+  for (const Index limit : {2, 12'000}) {
+    CHECK(read_csv(context, file, {.header = false, .row_limit = limit}).rows() == limit);
+  }
+
+  Index rows = 0;
+  for (const CsvTable& batch : read_batches(context, file, in_range({.header = false}, 5'008'000, 5'108'000), 30'000)) {
+    rows += batch.rows();
+  }
+  CHECK(rows == 1000);
+}
+
 }  // namespace trommel::test

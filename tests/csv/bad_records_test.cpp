@@ -104,4 +104,14 @@ TEST_CASE("Errors name the file, the physical line and what was found", "[csv][b
   check_refused("# caf\xe9\n1,2\n", {"line 1", "not UTF-8"});
 }
 
+TEST_CASE("Nulls in skipped records are not counted", "[csv]") {
+  std::string text = "a,b\n1,\n2,5\n";
+  for (int row = 0; row < 40; ++row) text += row % 2 == 0 ? "x,7\n" : "x,\n";
+  on_every_backend([&](Context& context) {
+    const CsvTable table = read_text(context, text, skipping({.types = {{"a", Type::int32}}, .chunk_bytes = 64}));
+    CHECK(table.rows() == 2);
+    CHECK(table["b"].null_count == 1);
+  });
+}
+
 }  // namespace trommel::test

@@ -151,4 +151,8 @@ TEST_CASE("date_format replaces the usual forms", "[csv][dates]") {
                  {.date_format = "%d/%m/%y"});
 }
 
+TEST_CASE("A zone cannot take a time out of the years 0 to 9999", "[csv]") {
+  check_inferred({{{"0000-01-01T00:00+01"}}, {{"9999-12-31T23:30-01"}}});
+}
+
 }  // namespace trommel::test

@@ -106,4 +106,46 @@ TEST_CASE("The report tells what was skipped, and why numbers stayed text", "[cs
         R"(the column "a" is text because line 2002 has "?")");
 }
 
+TEST_CASE("What a spreadsheet has formatted is no header, and its missing value no comment", "[csv][detection]") {
+  for (const char* text : {"09-Mar-24,x\n10-Mar-24,y\n", "Ann,$5\nBob,$6\n", "Ann,5%\nBob,6%\n"}) {
+    check_refused(text, {"--no-header"});
+  }
+  check_read("#N/A,1\n2,3\n", {"c0:string c1:int64", "#N/A|1", "2|3"});
+}
+
+TEST_CASE("Marks that are given take part in detection", "[csv][detection]") {
+  check_read("1,5\n2,5\n", {"c0:double", "1.5", "2.5"}, {.decimal = ','});
+  check_read("\"1,5\",2\n\"2,5\",3\n", {"c0:double c1:int64", "1.5|2", "2.5|3"}, {.decimal = ','});
+  check_read("a;b\n1 000;2,5\n", {"a:int64 b:double", "1000|2.5"}, {.thousands = ' '});
+}
+
+TEST_CASE("A declared type does not settle what a point means", "[csv][detection]") {
+  for (const Type type : {Type::int32, Type::float64}) {
+    check_refused("a;b\n1.000;x\n500;z\n", {"line 2", "1.000", "--thousands"}, {.types = {{"a", type}}});
+  }
+  check_read("a;b\n1.000;x\n", {"a:int32 b:string", "1000|x"}, {.types = {{"a", Type::int32}}, .thousands = '.'});
+  check_read("a;b\n1.250;x\n0.5;y\n", {"a:double b:string", "1.25|x", "0.5|y"}, {.types = {{"a", Type::float64}}});
+}
+
+TEST_CASE("A record of all the declared names is the header", "[csv][detection]") {
+  check_read("land,2020\n3/25/2024,1\n3/4/2024,2\n", {"land:date 2020:int8", "2024-03-25|1", "2024-03-04|2"},
+             {.types = {{"land", Type::date}, {"2020", Type::int8}}});
+}
+
+TEST_CASE("A row limit does not shorten the sample that settles types and marks", "[csv][detection]") {
+  check_read("a,b\n1,x\n2.5,y\n3.5,z\n", {"a:double b:string", "2.5|y"}, in_range({.row_limit = 1}, 8, 100));
+  check_read("a;b\nbad\n1,5;2\n2,5;3\n", {"a:double b:int64", "1.5|2"}, skipping({.row_limit = 1}));
+}
+
+TEST_CASE("Each of very many columns can have a note", "[csv][detection]") {
+  std::string text;
+  for (const char* cell : {"name", "unit", "1", "2"}) {
+    for (int c = 0; c < 50'000; ++c) text += cell + std::string(c + 1 < 50'000 ? "," : "\n");
+  }
+  Context context{Kokkos::DefaultHostExecutionSpace()};
+  const CsvReport report = read_text(context, text, {.delimiter = ',', .header = true}).report;
+  REQUIRE(report.notes.size() == 50'000);
+  CHECK(report.notes.back().ends_with("line 2 has \"unit\""));
+}
+
 }  // namespace trommel::test
