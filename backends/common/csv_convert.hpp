@@ -126,7 +126,7 @@ class CellConverter {
   [[nodiscard]] TROMMEL_HOT_FUNCTION auto attempt_value(const Text& text, Narrow begin, Narrow end) const {
     using Word = typename Text::Word;
     const auto is_null = begin == end;
-    const Attempt<Word> nothing{is_null, kind::null, 0, 0};
+    Attempt<Word> nothing{is_null, kind::null, 0, 0};
     auto suits = !is_null && text.is_roomy(begin);
     if (!any(suits)) return nothing;
     Word head = text.word(text.or_harmless(suits, begin));

@@ -112,7 +112,7 @@ class QuickCell {
     Narrow power;  // the exponent's place in the table
   };
 
-  TROMMEL_HOT_FUNCTION static Read verdict(const Flag& is_read, Narrow kinds, const Word& bits) {
+  TROMMEL_HOT_FUNCTION static Read verdict(const Flag& is_read, const Narrow& kinds, const Word& bits) {
     return {select(is_read, kinds, 0U), bits};
   }
 
@@ -262,7 +262,8 @@ class QuickCell {
     constexpr std::uint64_t false_word = 0x65736c6166;
     const Word lower = head_ | 0x20 * each_byte;
     const Flag is_true = size_ == 4U && (lower & low_bits(32)) == true_word;
-    return verdict(is_true || (size_ == 5U && (lower & low_bits(40)) == false_word), kind::boolean, one_if(is_true));
+    return verdict(is_true || (size_ == 5U && (lower & low_bits(40)) == false_word), Kinds{kind::boolean},
+                   one_if(is_true));
   }
 
   /// YYYY-MM-DD, other than a leap day. `rest` starts at the day.
@@ -278,7 +279,7 @@ class QuickCell {
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Read date() const {
     const Number day = days(digits_at(begin_ + 8));
-    return verdict(day.is_read && size_ == 10U, kind::date, day.value);
+    return verdict(day.is_read && size_ == 10U, Kinds{kind::date}, day.value);
   }
 
   /// YYYY-MM-DD hh:mm:ss, perhaps with a T, a fraction and a Z.

@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(block_size, 4)
       part.size() + 2 * stage_margin <= stage_bytes && part.begin >= text.begin && part.end + vector_bytes <= text.end;
   // Two calls, so that the compiler knows in each which memory it reads.
   if (fits) {
-    char* stage = reinterpret_cast<char*>(stages) + warp_in_block() * stage_bytes;
+    char* stage = reinterpret_cast<char*>(stages) + Index{warp_in_block()} * stage_bytes;
     stage_text(text, part, stage + stage_margin);
     convert_lane<StagedText>(batch, segment, {{{stage, part.begin - stage_margin}}, row, counts, cursor});
   } else {

@@ -61,7 +61,7 @@ class Packer {
     __syncwarp();
     if (mine == 0) buffer_[0] = rest;
     __syncwarp();
-    to_ += whole * vector_bytes;
+    to_ += std::size_t{whole} * vector_bytes;
     filled_ %= vector_bytes;
     foreign_ = 0;
   }

@@ -44,7 +44,8 @@ class Call {
   T* upload(const std::vector<T>& values, T* to = nullptr) {
     if (to == nullptr) to = take<T>(std::ssize(values));
     if (values.empty()) return to;
-    copy_from_host(space(), to, values.data(), std::ssize(values) * Index{sizeof(T)});
+    copy_from_host(space(), static_cast<void*>(to), static_cast<const void*>(values.data()),
+                   std::ssize(values) * Index{sizeof(T)});
     wait();
     return to;
   }

@@ -127,7 +127,8 @@ class Detector {
       source_.fail_at(first.begin, ": names (--names) has ", counted(std::ssize(options_.names), "name"), ", but ",
                       excerpt(source_, first.begin), " has ", counted(std::ssize(names), "field"));
     }
-    report_.names = made_unique(options_.names.empty() ? std::move(names) : options_.names);
+    if (!options_.names.empty()) names = options_.names;
+    report_.names = made_unique(std::move(names));
 
     if (report_.header) records_ = below;
     if (profiles_.size() != report_.names.size()) {
@@ -207,8 +208,9 @@ class Detector {
     for (const auto& [name, type] : options_.types) declared.emplace(name, type.type);
     const std::vector<std::string> names = names_in(first, layout_.dialect);
     if (names.size() != declared.size() ||
-        !std::ranges::all_of(names, [&](const auto& name) { return declared.contains(name); }))
+        !std::ranges::all_of(names, [&](const auto& name) { return declared.contains(name); })) {
       return;
+    }
     header_ = true;
     for (std::size_t c = 0; c < names.size(); ++c) {
       profiles_[c].is_wanted = declared[names[c]] == Type::date || declared[names[c]] == Type::timestamp;

@@ -51,8 +51,9 @@ class Lines {
 std::optional<Delimiter> declared_delimiter(std::string_view line) {
   if (line.size() == 7 && line.starts_with('"') && line.ends_with('"')) line = line.substr(1, 5);
   if (line.size() != 5 || !Scanner{&line.front(), &line.back()}.is("sep=") ||
-      std::isalnum(static_cast<unsigned char>(line.back())) != 0)
+      std::isalnum(static_cast<unsigned char>(line.back())) != 0) {
     return std::nullopt;
+  }
   return line.back();
 }
 

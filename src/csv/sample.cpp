@@ -64,8 +64,9 @@ Sample::Sample(const Source& source, Index offset, csv::Dialect dialect, Extent 
     split(is_last, extent.records);
     const Index found = std::ssize(records_);
     if (is_last || records_.size() == extent.records || (found >= 2 && bytes >= extent.ample_bytes) ||
-        bytes >= extent.most_bytes)
+        bytes >= extent.most_bytes) {
       return;
+    }
 
     const Index likely = found < 2 ? 8 * bytes : (bytes + bytes / 8) * static_cast<Index>(extent.records) / found;
     bytes = std::min({likely, bytes < extent.ample_bytes ? extent.ample_bytes : likely, extent.most_bytes});

@@ -107,7 +107,7 @@ class Fields {
     const auto exact = exact_.find(name);
     const auto found = exact != exact_.end() ? exact->second : find_name(names_, name);
     if (!found) source_.fail(": ", option, ": ", missing_name(names_, name));
-    if (!used_.emplace(std::pair(option, *found)).second) {
+    if (!used_.emplace(option, *found).second) {
       source_.fail(": ", option, " has ", in_quotes(name), " twice");
     }
     return static_cast<std::uint32_t>(*found);
