@@ -59,6 +59,7 @@ Converter::Converter(Call& call, const Spellings& spellings, const std::vector<C
     : call_(call),
       sinks_(call.take<csv::Sink>(std::ssize(columns))),
       string_columns_(call.take<std::uint32_t>(std::ssize(columns))) {
+  columns_.reserve(columns.size());
   for (ColumnPlan* plan : columns) columns_.push_back({plan});
   batch_.sinks = sinks_;
   batch_.findings = call.take<csv::Findings>(std::ssize(columns));

@@ -125,7 +125,7 @@ Sample sample_with_best_delimiter(const Source& source, Index offset, const CsvO
   }
   csv::Dialect dialect = best.dialect();
   dialect.padded = space_follows_every_delimiter(best.records());
-  if (dialect.padded || best.records().size() < 2) return {source, offset, dialect, extent};
+  if (dialect.padded || std::ssize(best.records()) < Sample::few_records) return {source, offset, dialect, extent};
   return best;
 }
 

@@ -10,6 +10,7 @@ namespace trommel::detail {
 
 std::vector<std::string> names_in(const Record& record, const csv::Dialect& dialect) {
   std::vector<std::string> names;
+  names.reserve(record.cells.size());
   for (const SampledCell& cell : record.cells) {
     const std::string_view core = cell.trimmed();
     csv::for_each_byte({core.data()}, {{0, static_cast<std::uint32_t>(core.size())}, cell.quoted}, dialect,
@@ -36,8 +37,10 @@ std::vector<std::string> names_in_comments(std::span<const std::string> comments
 }
 
 std::vector<std::string> made_unique(std::vector<std::string> names) {
+  const std::unordered_set<std::string_view> distinct(names.begin(), names.end(), names.size());
+  if (distinct.size() == names.size() && !distinct.contains("")) return names;
+
   std::unordered_set<std::string> taken(names.begin(), names.end());
-  if (taken.size() == names.size() && !taken.contains("")) return names;
   std::unordered_map<std::string, Index> last_suffixes;
   for (std::size_t c = 0; c < names.size(); ++c) {
     const bool is_given = !names[c].empty();

@@ -63,13 +63,13 @@ Sample::Sample(const Source& source, Index offset, csv::Dialect dialect, Extent 
     const bool is_last = source.ends_at(offset + size);
     split(is_last, extent.records);
     const Index found = std::ssize(records_);
-    if (is_last || records_.size() == extent.records || (found >= 2 && bytes >= extent.ample_bytes) ||
-        bytes >= extent.most_bytes) {
+    const Index ample_bytes = extent.ample_bytes * (bytes >= extent.ample_bytes && found < few_records ? 8 : 1);
+    if (is_last || records_.size() == extent.records || (found >= 2 && bytes >= ample_bytes) ||
+        bytes >= extent.most_bytes)
       return;
-    }
 
     const Index likely = found < 2 ? 8 * bytes : (bytes + bytes / 8) * static_cast<Index>(extent.records) / found;
-    bytes = std::min({likely, bytes < extent.ample_bytes ? extent.ample_bytes : likely, extent.most_bytes});
+    bytes = std::min({likely, bytes < ample_bytes ? ample_bytes : likely, extent.most_bytes});
   }
 }
 

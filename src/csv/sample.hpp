@@ -38,9 +38,12 @@ class Sample {
  public:
   static constexpr Index most_columns = 100'000;
 
+  /// A title, a header and two rows.
+  static constexpr Index few_records = 4;
+
   struct Extent {
     std::size_t records;
-    Index ample_bytes = 0;  // past this, two records are enough: one that may be a header, and one to compare it with
+    Index ample_bytes = 0;  // past this, a few records are enough; past eight times this, two are
     Index most_bytes = csv::Text::longest;
   };
 
