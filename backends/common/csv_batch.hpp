@@ -58,7 +58,6 @@ struct LongText {
 struct Batch {
   Marks marks;
   bool has_dropped_bytes;
-  bool has_plain_strings;  // no bytes are dropped, and no nulls given
 
   const std::uint32_t* record_starts;
   const Index* records;     // of each row; null if every record is one

@@ -81,10 +81,12 @@ class CellConverter {
     }
   }
 
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Index row_in_table(std::uint32_t row) const { return batch_.first_row + row; }
+
   /// Where a row's bits go. For a string, that is the offset of its end.
   template <class Word>
   [[nodiscard]] TROMMEL_HOT_FUNCTION Word* slot(std::uint32_t row) const {
-    return reinterpret_cast<Word*>(sink_.values) + (batch_.first_row + row) + (has_characters ? 1 : 0);
+    return reinterpret_cast<Word*>(sink_.values) + row_in_table(row) + (has_characters ? 1 : 0);
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t width() const {
@@ -103,7 +105,7 @@ class CellConverter {
     if (!has(tally.kinds, ~sink_.known)) return;
     Kinds* kinds = &batch_.findings[column_].kinds;
     if (has(tally.kinds, ~Atomics::load(kinds))) Atomics::bit_or(kinds, tally.kinds);
-    const Index first = batch_.first_row + row;
+    const Index first = row_in_table(row);
     const std::uint64_t bits = std::uint64_t{nulls} << first % 32;
     for (int half = 0; half < 2; ++half) {
       const auto share = static_cast<std::uint32_t>(bits >> 32 * half);
@@ -151,6 +153,13 @@ class CellConverter {
                          select(is_null, Word(0), value.bits), 0};
   }
 
+  /// Whether a field is seen at a glance to have no dropped bytes.
+  template <class Word, class Narrow>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION auto is_short_and_whole(const Narrow& begin, const Narrow& size) const {
+    const Word dropped = load_bits(batch_.marks.dropped_words, begin);
+    return size < 33U && (dropped & ~(Word(~std::uint64_t{0}) << at_most(size, 32U))) == 0U;
+  }
+
   /// Until a string is copied, the offset that will be its end holds where it is.
   template <class Word, class Narrow>
   TROMMEL_HOT_FUNCTION static Word stash(const Narrow& begin, const Narrow& end) {
@@ -162,7 +171,10 @@ class CellConverter {
     using Word = typename Text::Word;
     const auto is_null = begin == end;
     auto suits = !is_null && text.is_roomy(begin) && end - begin < LongText::piece_bytes;
-    if (classifies_ || !batch_.has_plain_strings || !any(suits)) return Attempt<Word>{is_null, kind::null, 0, 0};
+    if (batch_.has_dropped_bytes && any(suits)) {
+      suits = suits && is_short_and_whole<Word>(text.or_harmless(suits, begin), end - begin);
+    }
+    if (classifies_ || batch_.notation.nulls != nullptr || !any(suits)) return Attempt<Word>{is_null, kind::null, 0, 0};
     const Narrow first = text.byte(text.or_harmless(suits, begin));
     if (any(suits && may_be_wrapped(first))) {
       const auto may_be_quoted = suits && first == quote() && text.is_roomy(end - 1);

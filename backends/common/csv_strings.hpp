@@ -62,6 +62,9 @@ class VectorWriter {
     } else {
       memcpy(buffer_ + filled_, text.data + at, size);
     }
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(to_ + filled_ + capacity / 2, 1);  // so that a flush does not wait for memory
+#endif
     filled_ += size;
     if (filled_ > capacity) flush(0);
   }

@@ -113,6 +113,10 @@ inline Lanes load_words(const void* base, const Lanes& offset) {
   return hn::GatherOffset(word_tag, static_cast<const std::uint64_t*>(base), offset.as<std::int64_t>());
 }
 
+inline Lanes load_bits(const std::uint64_t* bitmap, const Lanes& position) {
+  return load_words(bitmap, position >> 3) >> (position & 7);
+}
+
 /// For values below 2^52, which convert by a subtraction.
 inline auto to_doubles(const Lanes& value) {
   const Lanes two_to_52(0x4330000000000000);

@@ -69,7 +69,7 @@ class VectorRows {
     for (std::uint32_t i = 0; i < rows && converter.sink().skipped == 0; i += lane_count) {
       const Lanes begin = Lanes::load(cursors_ + i);
       const Flags is_somewhere = begin != csv::RowCursor::nowhere;
-      const Lanes near = load_words(field_ends_, select(is_somewhere, begin >> 3, 0)) >> (begin & 7) & low_bits(52);
+      const Lanes near = load_bits(field_ends_, select(is_somewhere, begin, 0)) & low_bits(52);
       const Lanes end = begin + highest_bit(lowest_bit(near));
       const Flags is_found = is_somewhere && near != 0;
       begin.store(begins_ + i);
@@ -92,6 +92,7 @@ class VectorRows {
     Outcome outcome{};
     Lanes kinds = 0;
     Lanes characters = 0;
+    prefetch_next_group(converter);
     for (std::uint32_t i = 0; i < rows; i += lane_count) {
       const auto tried = converter.attempt(text_, Lanes::load(begins_ + i), Lanes::load(ends_ + i));
       store(converter, first_ + i, tried.bits);
@@ -107,6 +108,14 @@ class VectorRows {
       for (const std::uint64_t lane : each) outcome.tally.kinds |= lane;
     }
     return outcome;
+  }
+
+  /// A table has more columns than a processor can follow by itself.
+  template <class Converter>
+  void prefetch_next_group(const Converter& converter) const {
+    const std::size_t bytes = std::size_t{rows} * converter.width();
+    const char* next = converter.sink().values + converter.row_in_table(first_ + rows) * converter.width();
+    for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(next + at, 1);
   }
 
   template <class Converter>

@@ -7,7 +7,7 @@ namespace {
 
 constexpr Index alignment = 256;
 /// Also the most that a column can keep alive of others that have been dropped.
-constexpr Index most_shared_bytes = Index{512} << 20;
+constexpr Index most_shared_bytes = Index{1} << 30;
 
 /// Threads that write side by side would all fault on one huge page, and each clear a page of its own for it.
 struct TouchPage {

@@ -105,7 +105,6 @@ const std::vector<csv::Findings>& Converter::convert(const Tokens& tokens, Recor
                                                      Outlook outlook) {
   batch_.marks = tokens.marks;
   batch_.has_dropped_bytes = tokens.has_dropped_bytes;
-  batch_.has_plain_strings = !tokens.has_dropped_bytes && batch_.notation.nulls == nullptr;
   batch_.record_starts = tokens.starts;
   batch_.records = rows.records;
   batch_.verdicts = verdicts;
