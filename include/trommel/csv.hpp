@@ -32,7 +32,8 @@ struct CsvTable : Table {
 };
 
 /// Reads typed columns into the context's memory: exactly, or not at all, with the line and the cause.
-/// Waits for the instance. Scratch: up to 4 chunks, plus 13 bytes for each record of one.
+/// Waits for the instance. Scratch: up to 4 chunks, plus 18 bytes for each record of one. A chunk is 32 MiB on a GPU
+/// (1.25 GiB of text that is already there, and not copied), and 2 MiB for each host thread.
 CsvTable read_csv(const ContextRef& context, const CsvInput& input, const CsvOptions& options = {});
 
 /// Reads a file of any size in tables of one schema, which the first 1,000 records and the options settle.

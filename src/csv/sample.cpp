@@ -65,8 +65,9 @@ Sample::Sample(const Source& source, Index offset, csv::Dialect dialect, Extent 
     const Index found = std::ssize(records_);
     const Index ample_bytes = extent.ample_bytes * (bytes >= extent.ample_bytes && found < few_records ? 8 : 1);
     if (is_last || records_.size() == extent.records || (found >= 2 && bytes >= ample_bytes) ||
-        bytes >= extent.most_bytes)
+        bytes >= extent.most_bytes) {
       return;
+    }
 
     const Index likely = found < 2 ? 8 * bytes : (bytes + bytes / 8) * static_cast<Index>(extent.records) / found;
     bytes = std::min({likely, bytes < ample_bytes ? ample_bytes : likely, extent.most_bytes});
