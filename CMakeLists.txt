@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(trommel VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "CSV reading and writing, compaction and connected components on Kokkos")
+        DESCRIPTION "CSV reading and writing, scans, compaction, partition and connected components on Kokkos")
 
 option(TROMMEL_BUILD_CLI "Build the trommel command (needs CLI11 and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
 option(TROMMEL_ENABLE_SIMD "Build the tuned steps for the host (needs Highway)" ON)

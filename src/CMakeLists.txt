@@ -28,19 +28,32 @@ target_link_libraries(trommel_serial_parts PRIVATE trommel_internals)
 
 add_library(trommel
   $<TARGET_OBJECTS:trommel_serial_parts>
+  core/alarms.cpp
   core/call.cpp
   core/context.cpp
   core/error.cpp
+  core/extent.cpp
   core/memory.cpp
   core/output_file.cpp
   core/scratch.cpp
   core/table.cpp
   core/types.cpp
+  scan/arrays.cpp
   scan/scan.cpp
+  scan/sums.cpp
   rows/cast.cpp
+  rows/columns.cpp
+  rows/digit_pass.cpp
   rows/gather.cpp
+  rows/in_place.cpp
+  rows/move.cpp
+  rows/scatter.cpp
   select/compact.cpp
-  select/kept_rows.cpp
+  select/partition.cpp
+  select/remove.cpp
+  select/run_sums.cpp
+  select/runs.cpp
+  select/selection.cpp
   sort/radix_sort.cpp
   strings/encode.cpp
   csv/buffers.cpp

@@ -27,7 +27,6 @@ add_executable(trommel_tests
   graph/components_test.cpp
   rows/cast_test.cpp
   rows/gather_test.cpp
-  scan/ordered_scan_test.cpp
   select/compact_test.cpp
   strings/encode_test.cpp
   support/support.cpp

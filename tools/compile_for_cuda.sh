@@ -19,7 +19,7 @@ printf '#include <decl/Kokkos_Declare_%s.hpp>\n' CUDA SERIAL >>"$overlay/KokkosC
 echo '#include <setup/Kokkos_Setup_Cuda.hpp>' >>"$overlay/KokkosCore_Config_SetupBackend.hpp"
 
 # shellcheck disable=SC2054 # the commas are nvcc's
-compile=(xargs -t -P "$jobs" -I{} nvcc {} -c -o /dev/null -std=c++20 -arch=sm_90 --Werror=all-warnings -Ibackends
+compile=(xargs -t -P "$jobs" -I{} nvcc {} -c -o /dev/null -std=c++20 -arch=sm_90 --Werror=all-warnings -Iinclude -Ibackends
   -Xcompiler=-Wall,-Wextra,-Werror,-Wno-restrict)
 sources cu | "${compile[@]}" -DTHRUST_CUB_WRAPPED_NAMESPACE=trommel_cccl
 # The files of src that see Kokkos, and so nvcc, and those elsewhere that have kernels of their own.
@@ -30,5 +30,5 @@ sources cu | "${compile[@]}" -DTHRUST_CUB_WRAPPED_NAMESPACE=trommel_cccl
 } |
   "${compile[@]}" -x cu --extended-lambda --expt-relaxed-constexpr -Xcompiler=-fopenmp -DDESUL_ATOMICS_ENABLE_CUDA \
     -DTROMMEL_HAS_SIMD=1 -DTROMMEL_HAS_COMPRESSION=1 \
-    -Iinclude -I"$build/include" -Isrc -Itests -Iperf -isystem "$overlay" -isystem "$kokkos/include/kokkos" \
+    -I"$build/include" -Isrc -Itests -Iperf -isystem "$overlay" -isystem "$kokkos/include/kokkos" \
     -isystem "$deps/catch2/usr/include"

@@ -43,7 +43,7 @@ if command -v nvcc >/dev/null; then
   echo 'template <class T> __device__ T __ldcs(const T*); template <class T> __device__ void __stcs(T*, T);' \
     >build/lint/streaming.h
   sources cu | "${tidy[@]}" -- -x cuda --cuda-host-only --cuda-path="$cuda" -Wno-unknown-cuda-version -nocudalib \
-    -std=c++20 -Ibackends -isystem "$cuda/include/cccl" -include build/lint/streaming.h \
+    -std=c++20 -Iinclude -Ibackends -isystem "$cuda/include/cccl" -include build/lint/streaming.h \
     -DTHRUST_CUB_WRAPPED_NAMESPACE=trommel_cccl
 else
   note "there is no nvcc, so backends/cuda was not analysed"

@@ -1,33 +1,16 @@
 // What every shared rule builds on. The standard library's equivalents are not callable in device code.
 #pragma once
 
-#include <cstdint>
+#include <trommel/detail/base.hpp>
 
-#if defined(__CUDACC__) || defined(__HIPCC__)
-#define TROMMEL_FUNCTION __host__ __device__ inline
+/// Before a template for both sides that is also given functors for the host alone.
+#ifdef __NVCC__
+#define TROMMEL_TAKES_ANY_FUNCTOR _Pragma("nv_exec_check_disable")
 #else
-#define TROMMEL_FUNCTION inline
+#define TROMMEL_TAKES_ANY_FUNCTOR
 #endif
 
-/// For the body of a hot loop, whatever the compiler makes of its size.
-#define TROMMEL_HOT_FUNCTION __attribute__((always_inline)) TROMMEL_FUNCTION
-
-/// For rare cases, whose code and stack would otherwise burden the loop that calls them.
-#define TROMMEL_COLD_FUNCTION __attribute__((noinline)) TROMMEL_FUNCTION
-
 namespace trommel {
-
-using Index = std::int64_t;  // as in the public headers, which back ends do not see
-
-template <class T>
-TROMMEL_FUNCTION constexpr T min_of(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-TROMMEL_FUNCTION constexpr T max_of(T a, T b) {
-  return a < b ? b : a;
-}
 
 template <class T>
 TROMMEL_FUNCTION constexpr void swap_values(T& a, T& b) {
@@ -35,8 +18,6 @@ TROMMEL_FUNCTION constexpr void swap_values(T& a, T& b) {
   a = b;
   b = first;
 }
-
-TROMMEL_FUNCTION constexpr Index ceil_div(Index value, Index divisor) { return (value + divisor - 1) / divisor; }
 
 TROMMEL_FUNCTION constexpr Index round_up(Index value, Index multiple) { return ceil_div(value, multiple) * multiple; }
 
@@ -56,14 +37,6 @@ TROMMEL_HOT_FUNCTION Word lowest_bit(const Word& bits) {
 
 TROMMEL_FUNCTION bool test_bit(const std::uint32_t* bitmap, Index bit) {
   return (bitmap[bit >> 5] >> (bit & 31) & 1) != 0;
-}
-
-TROMMEL_FUNCTION int count_ones(std::uint64_t bits) {
-#ifdef __CUDA_ARCH__
-  return __popcll(bits);
-#else
-  return __builtin_popcountll(bits);
-#endif
 }
 
 /// `bits` must not be zero, here and in trailing_zeros.
@@ -101,11 +74,25 @@ struct FirstFault {
   [[nodiscard]] TROMMEL_FUNCTION bool found() const { return position != ~std::uint64_t{0}; }
   [[nodiscard]] TROMMEL_FUNCTION Index index() const { return static_cast<Index>(position); }
 
+  /// Tells whether this was the lowest so far, or nearly.
   template <class Atomics>
-  TROMMEL_FUNCTION void report(Index at) {
+  TROMMEL_FUNCTION bool report(Index at) {
     // Looking first keeps an input that is all faults from queueing on one address.
     const auto candidate = static_cast<std::uint64_t>(at);
-    if (candidate < Atomics::load(&position)) Atomics::min(&position, candidate);
+    if (candidate >= Atomics::load(&position)) return false;
+    Atomics::min(&position, candidate);
+    return true;
+  }
+};
+
+/// A FirstFault with a flag in host memory, so that a call without a fault has nothing to clear or to fetch.
+struct Alarm {
+  FirstFault* first;
+  std::uint32_t* is_raised;
+
+  template <class Atomics>
+  TROMMEL_HOT_FUNCTION void raise(Index at) const {
+    if (first->report<Atomics>(at)) Atomics::store(is_raised, 1U);
   }
 };
 

@@ -20,4 +20,13 @@ struct Integers {
   [[nodiscard]] TROMMEL_FUNCTION bool is_negative(std::uint64_t word) const { return is_signed && word >> 63 != 0; }
 };
 
+/// Writes element `i` of such an array.
+TROMMEL_HOT_FUNCTION void store_integer(void* data, bool is_wide, Index i, Index value) {
+  if (is_wide) {
+    static_cast<Index*>(data)[i] = value;
+  } else {
+    static_cast<std::uint32_t*>(data)[i] = static_cast<std::uint32_t>(value);
+  }
+}
+
 }  // namespace trommel

@@ -3,15 +3,15 @@ add_library(trommel_cuda OBJECT
   csv_convert.cu
   csv_strings.cu
   csv_tokenize.cu
+  digit_pass.cu
   encode.cu
   graph.cu
   rows.cu
-  scan.cu
   select.cu
   sort.cu
   uploader.cu
 )
-target_include_directories(trommel_cuda PRIVATE ${PROJECT_SOURCE_DIR}/backends)
+target_include_directories(trommel_cuda PRIVATE ${PROJECT_SOURCE_DIR}/backends ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(trommel_cuda PRIVATE -Xcompiler=-Wall,-Wextra)
 # A namespace of its own keeps this CUB apart from a user's.
 target_compile_definitions(trommel_cuda PRIVATE THRUST_CUB_WRAPPED_NAMESPACE=trommel_cccl)

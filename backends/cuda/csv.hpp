@@ -1,8 +1,9 @@
 // The steps of the CSV reader that are tuned; see src/csv/tokenizer.cpp and converter.cpp.
 #pragma once
 
+#include <trommel/detail/cuda/queue.hpp>
+
 #include "common/csv_batch.hpp"
-#include "cuda/queue.hpp"
 
 namespace trommel::cuda {
 

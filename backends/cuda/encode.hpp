@@ -1,8 +1,9 @@
 #pragma once
 
+#include <trommel/detail/cuda/queue.hpp>
+
 #include "common/integers.hpp"
 #include "common/key_sets.hpp"
-#include "cuda/queue.hpp"
 
 namespace trommel::cuda {
 

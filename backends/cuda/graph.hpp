@@ -1,7 +1,8 @@
 #pragma once
 
+#include <trommel/detail/cuda/queue.hpp>
+
 #include "common/graph.hpp"
-#include "cuda/queue.hpp"
 
 namespace trommel::cuda {
 

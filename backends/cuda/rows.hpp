@@ -1,12 +1,11 @@
 #pragma once
 
-#include "common/gather.hpp"
-#include "cuda/queue.hpp"
+#include <trommel/detail/cuda/queue.hpp>
+
+#include "common/rows.hpp"
 
 namespace trommel::cuda {
 
-/// For words of 1, 4 and 8 bytes.
-template <class Word>
-void gather_words(const Queue& queue, const Gather<Word>& gather, Index words);
+void move_rows(const Queue& queue, const RowMove& move, const ColumnPair& column);
 
 }  // namespace trommel::cuda

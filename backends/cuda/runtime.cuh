@@ -1,42 +1,17 @@
-// Launching, error checks and the few device-side helpers that all kernels share.
+// The few helpers that all compiled kernels share.
 #pragma once
-
-#include <cuda_runtime.h>
 
 #include <cub/util_namespace.cuh>
 #include <cuda/atomic>
-#include <stdexcept>
-#include <string>
+#include <trommel/detail/cuda/launch.cuh>
 
-#include "cuda/queue.hpp"
+#include "common/base.hpp"
 
 namespace CUB_WRAPPED_NAMESPACE::cub {}
 
 namespace trommel::cuda {
 
 namespace cub = CUB_WRAPPED_NAMESPACE::cub;
-
-constexpr int warp_size = 32;
-constexpr unsigned all_lanes = 0xffffffff;
-constexpr int block_size = 256;
-
-inline void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(std::string("trommel: CUDA: ") + cudaGetErrorString(status));
-}
-
-template <class... Parameters, class... Arguments>
-void launch_with_shared(const Queue& queue, void (*kernel)(Parameters...), Index blocks, Index shared_bytes,
-                        const Arguments&... arguments) {
-  if (blocks == 0) return;
-  check(cudaSetDevice(queue.device));
-  kernel<<<static_cast<unsigned>(blocks), block_size, shared_bytes, queue.stream>>>(arguments...);
-  check(cudaGetLastError());
-}
-
-template <class... Parameters, class... Arguments>
-void launch(const Queue& queue, void (*kernel)(Parameters...), Index blocks, const Arguments&... arguments) {
-  launch_with_shared(queue, kernel, blocks, 0, arguments...);
-}
 
 /// Runs a device-wide algorithm of CUB's, which is called once to size its storage and once to work.
 template <class Algorithm>
@@ -46,8 +21,6 @@ void run_cub(const Queue& queue, Algorithm algorithm) {
   check(algorithm(nullptr, bytes));
   check(algorithm(queue.take_scratch(static_cast<Index>(bytes)), bytes));
 }
-
-__device__ inline int lane() { return static_cast<int>(threadIdx.x % warp_size); }
 
 __device__ inline Index thread_index() { return Index{blockIdx.x} * block_size + threadIdx.x; }
 

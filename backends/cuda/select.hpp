@@ -1,10 +1,11 @@
 #pragma once
 
-#include "common/mask.hpp"
-#include "cuda/queue.hpp"
+#include <trommel/detail/cuda/queue.hpp>
+
+#include "common/rows.hpp"
 
 namespace trommel::cuda {
 
-void list_kept(const Queue& queue, Mask mask, Index size, Index* kept, Index* count);
+void move_kept(const Queue& queue, const Compaction& compaction, const ColumnBatch& columns);
 
 }  // namespace trommel::cuda

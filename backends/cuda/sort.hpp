@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/queue.hpp"
+#include <trommel/detail/cuda/queue.hpp>
 
 namespace trommel::cuda {
 

@@ -3,8 +3,7 @@
 #include <sched.h>
 
 #include <memory>
-
-#include "cuda/queue.hpp"
+#include <trommel/detail/cuda/queue.hpp>
 
 namespace trommel::cuda {
 

@@ -5,10 +5,6 @@
 
 namespace trommel::cuda {
 
-constexpr int warps_per_block = block_size / warp_size;
-
-__device__ inline int warp_in_block() { return static_cast<int>(threadIdx.x / warp_size); }
-
 __device__ inline Index warp_index() { return Index{blockIdx.x} * warps_per_block + warp_in_block(); }
 
 __device__ inline unsigned warp_inclusive_sum(unsigned value) {

@@ -1,5 +1,5 @@
 # An object library that does not link Kokkos: Highway's dispatch does not compile under nvcc.
-add_library(trommel_simd OBJECT csv.cpp)
+add_library(trommel_simd OBJECT csv.cpp rows.cpp)
 find_package(hwy 1.0 CONFIG REQUIRED GLOBAL)
 target_link_libraries(trommel_simd PRIVATE hwy::hwy trommel_internals)
 # What the compiler vectorises here by itself, it packs and unpacks at a loss.

@@ -65,10 +65,13 @@ class Context {
   /// Waits for the work on this context's instance.
   void fence() const;
 
+  /// Throws the first fault of the calls that were given Check::later since the last check. Waits, if there were any.
+  void check();
+
   /// Scratch memory held, not counting pinned staging buffers.
   [[nodiscard]] Index scratch_bytes() const;
 
-  /// Frees all that the context holds. It stays usable.
+  /// Frees all that the context holds. It stays usable, and remembers a fault that `check` has yet to throw.
   void release_scratch();
 
  private:
@@ -98,6 +101,8 @@ class ContextRef {
   Context* operator->() const { return context_; }
 
  private:
+  friend class detail::Call;
+
   static Context borrow(const detail::AnySpace& space);
 
   std::optional<Context> borrowed_;

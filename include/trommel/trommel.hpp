@@ -7,8 +7,11 @@
 #include <trommel/csv_index.hpp>
 #include <trommel/error.hpp>
 #include <trommel/graph.hpp>
+#include <trommel/options.hpp>
 #include <trommel/output_file.hpp>
 #include <trommel/rows.hpp>
+#include <trommel/runs.hpp>
+#include <trommel/scan.hpp>
 #include <trommel/select.hpp>
 #include <trommel/strings.hpp>
 #include <trommel/table.hpp>

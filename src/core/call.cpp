@@ -2,15 +2,41 @@
 
 namespace trommel::detail {
 
-Call::Call(const ContextRef& context, const char* name) : context_(*context), name_(name) {
+Call::Call(const ContextRef& context, const char* name, Check check) : context_(*context), name_(name), check_(check) {
+  if (check == Check::later && context.borrowed_) fail("Check::later needs a Context, whose check() gives the verdict");
   Kokkos::Profiling::pushRegion(name);
   frame_.emplace(workspace().scratch);
 }
 
 Call::~Call() {
+  if (first_alarm_) workspace().alarms.ignore(*first_alarm_);
   frame_.reset();
   workspace().scratch.settle(space());
   Kokkos::Profiling::popRegion();
+}
+
+Alarm Call::alarm(Alarms::Describe describe) {
+  Alarms& alarms = workspace().alarms;
+  if (!first_alarm_) first_alarm_ = alarms.begin_call(space());
+  return alarms.open(space(), [name = name_, describe = std::move(describe)](Index position) {
+    return concat(name, ": ", describe(position));
+  });
+}
+
+Alarm Call::alarm_for_range(const char* argument, const Input& array, std::function<std::string()> limit) {
+  // By a later check, the array may be gone.
+  const Call* running = check_ == Check::now ? this : nullptr;
+  return alarm([=, limit = std::move(limit)](Index i) {
+    return running != nullptr ? concat(argument, '[', i, "] is ", running->fetch_integer(array, i), ", but ", limit())
+                              : concat(argument, '[', i, "] is out of range: ", limit());
+  });
+}
+
+void Call::conclude() {
+  const auto fault =
+      first_alarm_ && check_ == Check::now ? workspace().alarms.close(space(), *first_alarm_) : std::nullopt;
+  first_alarm_.reset();
+  if (fault) throw Error(*fault);
 }
 
 char* Call::staging(Index bytes) {
@@ -50,20 +76,34 @@ void Call::require_indices(std::string_view argument, const Input& array) const 
   }
 }
 
+void Call::require_to_hold(std::string_view argument, const Output& array, Index greatest) const {
+  if (greatest > 0 &&
+      static_cast<std::uint64_t>(greatest) > low_bits(8 * array.width - (is_signed_integer(array.type) ? 1 : 0))) {
+    fail(argument, " holds ", name_of(array.type), ", but may have to hold ", greatest);
+  }
+}
+
 void Call::require_apart(std::string_view written_name, const Output& written, std::string_view other_name,
                          const Input& other) const {
-  const auto written_at = reinterpret_cast<std::intptr_t>(written.data);
-  const auto other_at = reinterpret_cast<std::intptr_t>(other.data);
-  if (std::max(written_at, other_at) <
-      std::min(written_at + written.size * written.width, other_at + other.size * other.width)) {
-    fail(written_name, " overlaps ", other_name);
+  const auto span_of = [](const Input& array, Index plane) {
+    const auto begin = reinterpret_cast<std::intptr_t>(array.plane(plane));
+    return std::pair(begin, begin + array.size * array.width);
+  };
+  // Two ranges of rows of one LayoutLeft View interleave. Each array's planes ascend, so a merge compares enough.
+  for (Index mine = 0, theirs = 0; mine < written.planes && theirs < other.planes;) {
+    const auto [begin, end] = span_of(written, mine);
+    const auto [other_begin, other_end] = span_of(other, theirs);
+    if (std::max(begin, other_begin) < std::min(end, other_end)) fail(written_name, " overlaps ", other_name);
+    ++(end < other_end ? mine : theirs);
   }
 }
 
 std::uint64_t Call::fetch_word(const Input& array, Index i) const {
-  if (array.width == 8) return fetch(array.as<std::uint64_t>() + i);
-  const std::uint32_t narrow = fetch(array.as<std::uint32_t>() + i);
-  return Integers{&narrow, false, is_signed_integer(array.type)}[0];
+  return with_unsigned_type(array.width, [&]<class Word>(std::type_identity<Word>) -> std::uint64_t {
+    const Word word = fetch(array.as<Word>() + i);
+    return is_signed_integer(array.type) ? static_cast<std::uint64_t>(static_cast<std::make_signed_t<Word>>(word))
+                                         : word;
+  });
 }
 
 std::string Call::fetch_integer(const Input& array, Index i) const {

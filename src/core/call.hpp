@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <trommel/options.hpp>
 
 #include "common/integers.hpp"
 #include "core/text.hpp"
@@ -11,7 +12,7 @@ namespace trommel::detail {
 /// One public call in progress: its region in Kokkos Tools, its scratch memory, and the checks and errors that name it.
 class Call {
  public:
-  Call(const ContextRef& context, const char* name);
+  Call(const ContextRef& context, const char* name, Check check = Check::now);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call();
@@ -65,6 +66,18 @@ class Call {
 
   [[nodiscard]] Scratch::Frame frame() { return Scratch::Frame(workspace().scratch); }
 
+  /// A check for this call's kernels to make. `describe` may outlive the call, unless the verdict is wanted now.
+  Alarm alarm(Alarms::Describe describe);
+
+  /// One for the elements of an array of integers. `limit` says what they are held against, as "but ...".
+  Alarm alarm_for_range(const char* argument, const Input& array, std::function<std::string()> limit);
+
+  /// Ends a call that may have alarms: waits for their verdict and throws it, or leaves that to Context::check.
+  void conclude();
+
+  /// A word for a kernel to write, and the host to read after a wait.
+  Index* reply() { return workspace().alarms.reply(space()); }
+
   /// Host memory for copies to and from the space. There is one such buffer: the next request may replace it.
   char* staging(Index bytes);
 
@@ -89,10 +102,13 @@ class Call {
   /// An accessible array of 32- or 64-bit integers.
   void require_indices(std::string_view argument, const Input& array) const;
 
+  /// An array of integers whose type reaches `greatest`.
+  void require_to_hold(std::string_view argument, const Output& array, Index greatest) const;
+
   void require_apart(std::string_view written_name, const Output& written, std::string_view other_name,
                      const Input& other) const;
 
-  /// Element `i` of an array of 32- or 64-bit integers, widened, or in digits for a message. These wait.
+  /// Element `i` of an array of integers, widened, or in digits for a message. These wait.
   [[nodiscard]] std::uint64_t fetch_word(const Input& array, Index i) const;
   [[nodiscard]] std::string fetch_integer(const Input& array, Index i) const;
 
@@ -101,11 +117,11 @@ class Call {
 
   Context& context_;
   const char* name_;
+  Check check_;
+  std::optional<std::size_t> first_alarm_;
   bool has_tuned_steps_ = false;
   std::optional<Scratch::Frame> frame_;
 };
-
-inline Input as_input(const Output& array) { return {array.data, array.size, array.width, array.type, array.memory}; }
 
 inline Integers as_integers(const Input& array) {
   return {array.data, array.width == 8, is_signed_integer(array.type)};
@@ -116,6 +132,14 @@ template <class Body>
 decltype(auto) with_word_type(Index width, Body body) {
   if (width == 4) return body(std::type_identity<std::uint32_t>());
   return body(std::type_identity<std::uint64_t>());
+}
+
+/// The same for 1, 2, 4 or 8.
+template <class Body>
+decltype(auto) with_unsigned_type(Index width, Body body) {
+  if (width == 1) return body(std::type_identity<std::uint8_t>());
+  if (width == 2) return body(std::type_identity<std::uint16_t>());
+  return with_word_type(width, body);
 }
 
 }  // namespace trommel::detail

@@ -81,13 +81,20 @@ Memory Context::memory() const {
                     space_);
 }
 
-void Context::fence() const {
-  std::visit([](const auto& exec) { exec.fence("trommel::wait"); }, space_);
+void Context::fence() const { detail::wait_for(space_); }
+
+void Context::check() {
+  if (const auto fault = workspace_->alarms.take_fault(space_)) throw Error(*fault);
 }
 
 Index Context::scratch_bytes() const { return workspace_->scratch.capacity(); }
 
-void Context::release_scratch() { workspace_ = std::make_unique<Workspace>(); }
+void Context::release_scratch() {
+  workspace_->alarms.release(space_);
+  auto empty = std::make_unique<Workspace>();
+  empty->alarms = std::move(workspace_->alarms);
+  workspace_ = std::move(empty);
+}
 
 Context ContextRef::borrow(const AnySpace& space) {
   Context context(ContextOptions{}, space);

@@ -62,6 +62,10 @@ Buffer allocate(const AnySpace& space, const char* label, Index bytes, Place pla
       space);
 }
 
+void wait_for(const AnySpace& space) {
+  std::visit([](const auto& exec) { exec.fence("trommel::wait"); }, space);
+}
+
 void copy(const AnySpace& space, void* to, const void* from, Index bytes) {
   copy_between<false, false>(space, to, from, bytes);
 }

@@ -16,6 +16,8 @@ constexpr Index huge_page_bytes = Index{2} << 20;
 /// Throws Error when memory runs out. `label` must outlive the buffer.
 Buffer allocate(const AnySpace& space, const char* label, Index bytes, Place place = Place::own);
 
+void wait_for(const AnySpace& space);
+
 /// These are ordered on the instance, and do not wait. The source must stay as it is until they have run.
 void copy(const AnySpace& space, void* to, const void* from, Index bytes);
 void copy_to_host(const AnySpace& space, void* to, const void* from, Index bytes);

@@ -15,6 +15,7 @@ template <class Space, class Functor>
 void share_out(const Space& exec, const char* label, Index size, const Functor& functor) {
   constexpr Index pieces_per_share = 16;
   const Index threads = exec.concurrency();
+  if (size == 1) return functor(0);  // sooner done than threads are woken
   if (threads == 1 || size < 2 * threads) return for_each(exec, label, size, functor);
 
   struct alignas(64) Progress {

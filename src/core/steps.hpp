@@ -5,16 +5,12 @@
 // members are compiled only for a space that it serves, so a build without that back end needs no #ifdef.
 #pragma once
 
-#include <trommel/detail/for_each.hpp>
+#include <trommel/detail/kernels.hpp>
 
 #include "core/call.hpp"
-#include "cuda/queue.hpp"
 #include "simd/built.hpp"
 
 namespace trommel::detail {
-
-template <class Space>
-concept CudaSpace = requires(const Space exec) { exec.cuda_stream(); };
 
 /// The base of every class of steps.
 template <class Space>
@@ -42,6 +38,12 @@ auto with_steps(Call& call, Algorithm algorithm) {
         return algorithm(Portable<Space>{base});
       },
       call.space());
+}
+
+/// For the steps that a functor is compiled into, in the library or by its caller. They are tuned on every space.
+inline Launch launch_of(Call& call, const char* label) {
+  if (call.path() != Path::portable) call.note_tuned_steps();
+  return {call.space(), call.path() != Path::portable, label, [&call](Index bytes) { return call.take<char>(bytes); }};
 }
 
 /// Runs a portable step on the call's space.

@@ -63,7 +63,7 @@ Column::operator Output() const {
   return {values.get(), size, width(), type, memory};
 }
 
-Column::operator Input() const { return as_input(operator Output()); }
+Column::operator Input() const { return operator Output(); }
 
 void Column::require_host_row(Index row, Type wanted) const {
   require_type(*this, wanted);

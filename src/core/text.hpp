@@ -16,6 +16,17 @@ std::string concat(const Parts&... parts) {
   return out.str();
 }
 
+/// A call's argument, or one element of a list. It is spelt out only for a message.
+struct Argument {
+  const char* name;
+  Index element = -1;
+
+  friend std::ostream& operator<<(std::ostream& out, const Argument& argument) {
+    out << argument.name;
+    return argument.element < 0 ? out : out << '[' << argument.element << ']';
+  }
+};
+
 inline std::string in_quotes(std::string_view text) { return '"' + printable(text) + '"'; }
 
 /// "1 field", "2 fields".

@@ -20,7 +20,7 @@ struct GuessStrip {
 
 struct ComposeMaps {
   using Value = csv::StateMap;
-  [[nodiscard]] KOKKOS_FUNCTION static Value identity() { return Value::of_nothing(); }
+  [[nodiscard]] KOKKOS_FUNCTION static Maybe<Value> initial() { return {Value::of_nothing(), true}; }
   [[nodiscard]] KOKKOS_FUNCTION static Value combine(Value first, Value second) {
     return csv::Compose()(first, second);
   }

@@ -166,7 +166,7 @@ std::unique_ptr<Source> open_source(const Call& call, const CsvInput& input, con
     call.require_accessible("the text", text.memory);
     const auto download = [bytes, space = call.space()](char* to, Index offset, Index size) {
       copy_to_host(space, to, bytes + offset, size);
-      std::visit([](const auto& exec) { exec.fence("trommel::wait"); }, space);
+      wait_for(space);
     };
     // Detection reads the start in several steps, each of which would wait for the device.
     const Index kept = std::min(text.size, Index{32} << 10);

@@ -100,12 +100,7 @@ Column unquote(const ContextRef& context, const Input& text, const CsvIndex& ind
                  nullptr};
   auto* offsets = static_cast<Index*>(strings.offsets.get());
   for_each(call, "trommel::measure_fields", fields.count, MeasureField<false>{fields, offsets});
-  std::visit(
-      [&]<class Space>(const Space& exec) {
-        ordered_scan(Steps<Space>{call, exec}, "trommel::place_fields", fields.count, InPlace<Sum<Index>>{{}, offsets},
-                     offsets + fields.count);
-      },
-      call.space());
+  exclusive_sum(call, offsets, fields.count);
   fields.require_inside(call);
   strings.values = allocate(call.space(), "trommel::column", call.fetch(offsets + fields.count));
   for_each(call, "trommel::copy_fields", fields.count,

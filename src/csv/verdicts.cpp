@@ -1,7 +1,7 @@
 #include "csv/verdicts.hpp"
 
 #include "core/steps.hpp"
-#include "select/kept_rows.hpp"
+#include "select/selection.hpp"
 
 namespace trommel::detail {
 namespace {
@@ -52,7 +52,7 @@ struct DescribeRecord {
 };
 
 RecordList list_marked(Call& call, const bool* marked, Index size) {
-  const Input list = list_kept_rows(call, {marked, sizeof(bool)}, size);
+  const Input list = list_kept_rows(call, {marked, size, sizeof(bool), Type::boolean, call.memory()});
   return {list.as<Index>(), static_cast<std::uint32_t>(list.size)};
 }
 

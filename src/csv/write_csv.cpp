@@ -80,22 +80,12 @@ class RowWriter {
   }
 
  private:
-  /// Turns `size` counts into `size` + 1 offsets. The writer has no tuned steps, and runs these on every path.
-  template <class Count>
-  void scan(const char* label, Count* counts, Index size) const {
-    std::visit(
-        [&]<class Space>(const Space& exec) {
-          ordered_scan(Steps<Space>{call_, exec}, label, size, InPlace<Sum<Count>>{{}, counts}, counts + size);
-        },
-        call_.space());
-  }
-
   CellBatch cut_into_pieces(Index first, Index cells) {
     CellBatch batch{written_, {first / written_.column_count, first % written_.column_count}, cells, cells, nullptr};
     if (!has_text_) return batch;
     batch.first_pieces = call_.take<Index>(cells + 1);
     for_each(call_, "trommel::count_pieces", cells, CountPieces{batch});
-    scan("trommel::number_pieces", batch.first_pieces, cells);
+    exclusive_sum(call_, batch.first_pieces, cells);
     batch.pieces = call_.fetch(batch.first_pieces + cells);
     return batch;
   }
@@ -110,7 +100,7 @@ class RowWriter {
 
     for_each(call_, "trommel::measure_pieces", count, MeasurePieces{batch, first, starts, bad_cell});
     if (const FirstFault bad = call_.fetch(bad_cell); bad.found()) refuse(batch.cell(bad.index()));
-    scan("trommel::place_pieces", starts, count);
+    exclusive_sum(call_, starts, count);
     for_each(call_, "trommel::spell_pieces", count, SpellPieces{batch, first, starts, text});
     downloader_.write(text, call_.fetch(starts + count));
   }

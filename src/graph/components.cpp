@@ -80,7 +80,7 @@ void require_countable(const Call& call, std::string_view argument, const Input&
 
 void require_ids(const Call& call, std::string_view argument, const Input& ids, const Output& labels, Index vertices) {
   require_countable(call, argument, ids, vertices);
-  require_countable(call, "labels", as_input(labels), vertices);
+  require_countable(call, "labels", labels, vertices);
   if (ids.width != labels.width) {
     call.fail(argument, " holds ", name_of(ids.type), " and labels ", name_of(labels.type), "; they need one width");
   }

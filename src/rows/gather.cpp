@@ -1,110 +1,75 @@
-#include "rows/gather.hpp"
-
 #include <trommel/rows.hpp>
 
 #include "core/atomics.hpp"
+#include "core/extent.hpp"
 #include "core/steps.hpp"
-#include "cuda/rows.hpp"
+#include "rows/move.hpp"
 
 namespace trommel {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
-template <class Word>
-struct GatherWords {
-  Gather<Word> gather;
-  KOKKOS_FUNCTION void operator()(Index i) const { gather.to[i] = gather.template load<KokkosAtomics>(i); }
-};
+/// Finds whatever would make a permutation lose a row, before any moves.
+struct CheckOrder {
+  RowIndices order;
+  Extent extent;
+  std::uint32_t* is_taken;
+  Alarm repeated;
 
-template <class Space>
-struct PortableRows : Steps<Space> {
-  template <class Word>
-  void gather_words(const Gather<Word>& gather, Index words) const {
-    for_each(this->exec, "trommel::gather_words", words, GatherWords<Word>{gather});
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const RowIndices within{order.values, extent.size(), order.out_of_range};
+    const Index row = i < within.rows ? within.at<KokkosAtomics>(i) : no_row;
+    if (row == no_row) return;
+    const std::uint32_t bit = 1U << row % 32;
+    if ((Kokkos::atomic_fetch_or(is_taken + row / 32, bit) & bit) != 0) repeated.raise<KokkosAtomics>(row);
   }
 };
-
-template <class Space>
-struct CudaRows : PortableRows<Space> {
-  template <class Word>
-  void gather_words(const Gather<Word>& gather, Index words) const {
-    cuda::gather_words(queue_of(*this), gather, words);
-  }
-};
-
-/// Calls `body` with the widest word that divides the rows of both arrays and keeps their alignment.
-template <class Body>
-void with_common_word(const Input& from, const Output& to, Body body) {
-  const auto sizes = reinterpret_cast<std::intptr_t>(from.data) | reinterpret_cast<std::intptr_t>(to.data) | from.width;
-  if (sizes % 4 != 0) return body(std::type_identity<std::uint8_t>());
-  with_word_type(sizes % 8 == 0 ? 8 : 4, body);
-}
-
-std::string element(std::string_view list, std::size_t i) { return concat(list, '[', i, ']'); }
 
 }  // namespace
 
-void require_column_pairs(const Call& call, std::string_view selector_name, const Input& selector,
-                          const std::vector<Input>& from, const std::vector<Output>& to) {
-  if (from.size() != to.size()) {
-    call.fail("from has ", counted(std::ssize(from), "column"), ", but to has ", to.size());
-  }
-  std::vector<std::string> from_names;
-  std::vector<std::string> to_names;
-  for (std::size_t c = 0; c < from.size(); ++c) {
-    from_names.push_back(element("from", c));
-    to_names.push_back(element("to", c));
-  }
-  for (std::size_t c = 0; c < from.size(); ++c) {
-    call.require_accessible(from_names[c], from[c].memory);
-    call.require_accessible(to_names[c], to[c].memory);
-    if (from[c].size != from[0].size) {
-      call.fail(from_names[c], " has ", counted(from[c].size, "row"), ", but from[0] has ", from[0].size);
-    }
-    if (from[c].type != to[c].type || from[c].width != to[c].width) {
-      call.fail(from_names[c], " holds ", name_of(from[c].type), " of ", from[c].width, " bytes, but ", to_names[c],
-                " holds ", name_of(to[c].type), " of ", to[c].width);
-    }
-    call.require_apart(to_names[c], to[c], selector_name, selector);
-    for (std::size_t other = 0; other < from.size(); ++other) {
-      call.require_apart(to_names[c], to[c], from_names[other], from[other]);
-      if (other < c) call.require_apart(to_names[c], to[c], to_names[other], as_input(to[other]));
-    }
-  }
-}
-
-const FirstFault* gather_rows(Call& call, const Input& indices, const std::vector<Input>& from,
-                              const std::vector<Output>& to) {
-  for (std::size_t c = 0; c < to.size(); ++c) {
-    if (to[c].size < indices.size) {
-      call.fail(element("to", c), " has ", counted(to[c].size, "row"), ", but needs ", indices.size);
-    }
-  }
-  auto* bad_index = call.take_filled<FirstFault>(1, 0xff);
-  with_steps<PortableRows, CudaRows>(call, [&](const auto& steps) {
-    for (std::size_t c = 0; c < from.size(); ++c) {
-      with_common_word(from[c], to[c], [&]<class Word>(std::type_identity<Word>) {
-        const Index words_per_row = from[c].width / Index{sizeof(Word)};
-        const Gather<Word> gather{as_integers(indices), from[c].as<Word>(), from[c].size,
-                                  to[c].as<Word>(),     words_per_row,      bad_index};
-        steps.gather_words(gather, indices.size * words_per_row);
-      });
-    }
-  });
-  return bad_index;
-}
-
-}  // namespace detail
-
-void gather(const ContextRef& context, Input indices, const std::vector<Input>& from, const std::vector<Output>& to) {
-  detail::Call call(context, "trommel::gather");
+void gather(const ContextRef& context, Input indices, const std::vector<Input>& from, const std::vector<Output>& to,
+            const RowOptions& options) {
+  Call call(context, "trommel::gather", options.check);
   call.require_indices("indices", indices);
-  detail::require_column_pairs(call, "indices", indices, from, to);
-  const FirstFault bad = call.fetch(detail::gather_rows(call, indices, from, to));
-  if (bad.found()) {
-    call.fail("indices[", bad.index(), "] is ", call.fetch_integer(indices, bad.index()), ", but from has ",
-              detail::counted(from[0].size, "row"));
+  Arguments arguments(call);
+  arguments.read({"indices"}, indices);
+  arguments.move(from, to);
+  const Columns columns = arguments.finish();
+
+  const Extent extent = extent_within(call, options.size, indices.size, columns.shortest, columns.to_rows);
+  const Alarm out_of_range = call.alarm_for_range(
+      "indices", indices, [rows = columns.from_rows] { return "from has " + counted(rows, "row"); });
+  gather_rows(call, {as_integers(indices), columns.from_rows, out_of_range}, extent, columns.pairs);
+  call.conclude();
+}
+
+void permute(const ContextRef& context, Input order, const std::vector<Output>& columns, const RowOptions& options) {
+  Call call(context, "trommel::permute", options.check);
+  call.require_indices("order", order);
+  Arguments arguments(call);
+  arguments.read({"order"}, order);
+  arguments.move_in_place(columns);
+  arguments.require_rows_of("order", order);
+  const std::vector<ColumnPair> pairs = arguments.finish().pairs;
+
+  Extent extent = extent_of(call, options.size, order.size);
+  const Alarm out_of_range =
+      call.alarm_for_range("order", order, [rows = order.size, has_size = options.size.has_value()] {
+        return has_size ? "only rows below size take part" : "the columns have " + counted(rows, "row");
+      });
+  const Alarm repeated =
+      call.alarm([](Index row) { return concat("order has ", row, " more than once; gather can repeat rows"); });
+  const RowIndices sources{as_integers(order), order.size, out_of_range};
+  {
+    const auto frame = call.frame();
+    auto* is_taken = call.take_filled<std::uint32_t>(2 * ceil_div(order.size, 64), 0);
+    for_each(call, "trommel::check_order", order.size, CheckOrder{sources, extent, is_taken, repeated});
   }
+  extent = unless_raised(call, unless_raised(call, extent, out_of_range), repeated);
+  move_in_place(call, pairs, extent, [&](auto batch) { gather_rows(call, sources, extent, batch); });
+  call.conclude();
 }
 
 }  // namespace trommel

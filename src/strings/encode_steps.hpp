@@ -42,7 +42,7 @@ struct LookUpKeys {
 struct RankWords : Sum<Index> {
   KeyBitmap::Word* words;
   [[nodiscard]] KOKKOS_FUNCTION Index load(Index w) const { return count_ones(words[w].bits); }
-  KOKKOS_FUNCTION void store(Index w, Index rank, Index /*count*/) const { words[w].rank = rank; }
+  KOKKOS_FUNCTION void store(Index w, Index rank, Index /*through*/) const { words[w].rank = rank; }
 };
 
 /// A thread lists the members among `Bits` bits.
@@ -67,8 +67,8 @@ struct ListTable : Sum<Index> {
   std::uint64_t* distances;
 
   [[nodiscard]] KOKKOS_FUNCTION Index load(Index s) const { return slots[s].distance != 0 ? 1 : 0; }
-  KOKKOS_FUNCTION void store(Index s, Index before, Index is_used) const {
-    if (is_used != 0) distances[before] = slots[s].distance;
+  KOKKOS_FUNCTION void store(Index s, Index before, Index through) const {
+    if (through != before) distances[before] = slots[s].distance;
   }
 };
 

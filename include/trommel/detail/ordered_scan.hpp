@@ -7,40 +7,25 @@
 #pragma once
 
 #include <trommel/detail/for_each.hpp>
+#include <trommel/detail/operands.hpp>
 
 namespace trommel::detail {
 
-/// A scan's input, operator and output. `Value` must be trivially copyable.
-template <class Scan>
-concept OrderedScan = requires(const Scan scan, typename Scan::Value value, Index i) {
-  value = scan.identity();
-  value = scan.combine(value, value);
-  value = scan.load(i);         // may be called twice, but never after store(i, ...)
-  scan.store(i, value, value);  // all that precedes element i, and the element itself
-};
-
 struct Runs {
-  Index size;
+  Extent extent;
   Index length;
 
-  [[nodiscard]] KOKKOS_FUNCTION Index count() const { return size <= length ? 1 : (size + length - 1) / length; }
+  [[nodiscard]] KOKKOS_FUNCTION Index count() const { return max_of<Index>(1, ceil_div(extent.most, length)); }
   [[nodiscard]] KOKKOS_FUNCTION Index begin(Index run) const { return run * length; }
-  [[nodiscard]] KOKKOS_FUNCTION Index end(Index run) const { return Kokkos::min(size, (run + 1) * length); }
+  [[nodiscard]] KOKKOS_FUNCTION Index end(Index run) const { return min_of(extent.size(), (run + 1) * length); }
 };
 
 /// A host thread takes one long run. A GPU thread takes one that a cache line or two can hold.
 template <class Space>
-Runs scan_runs(const Space& exec, Index size) {
+Runs scan_runs(const Space& exec, Extent extent) {
   constexpr Index gpu_run = 16;
   constexpr Index least_host_run = 1024;
-  return {size, is_host<Space> ? Kokkos::max(least_host_run, size / exec.concurrency() + 1) : gpu_run};
-}
-
-/// How many values of workspace ordered_scan needs.
-template <class Space>
-Index scan_workspace(const Space& exec, Index size) {
-  const Index runs = scan_runs(exec, size).count();
-  return runs == 1 ? 0 : runs + scan_workspace(exec, runs);
+  return {extent, is_host<Space> ? max_of(least_host_run, extent.most / exec.concurrency() + 1) : gpu_run};
 }
 
 template <class Scan>
@@ -48,47 +33,33 @@ struct ReduceRuns {
   Scan scan;
   Runs runs;
   typename Scan::Value* totals;
+  Index* runs_in_use;
 
   KOKKOS_FUNCTION void operator()(Index run) const {
-    auto total = scan.identity();
-    for (Index i = runs.begin(run), end = runs.end(run); i < end; ++i) total = scan.combine(total, scan.load(i));
-    totals[run] = total;
+    if (run == 0) *runs_in_use = ceil_div(runs.extent.size(), runs.length);
+    if (runs.begin(run) < runs.end(run)) totals[run] = reduce_serially(scan, runs.begin(run), runs.end(run));
   }
 };
 
 template <class Scan>
 struct ScanRuns {
+  using Value = typename Scan::Value;
+
   Scan scan;
   Runs runs;
-  const typename Scan::Value* prefixes;  // null for a single run
-  typename Scan::Value* total;           // may be null
+  const Value* prefixes;  // of all runs but the first
+  Value* total;           // may be null
 
   KOKKOS_FUNCTION void operator()(Index run) const {
-    auto prefix = prefixes != nullptr ? prefixes[run] : scan.identity();
-    for (Index i = runs.begin(run), end = runs.end(run); i < end; ++i) {
-      const auto element = scan.load(i);
-      scan.store(i, prefix, element);
-      prefix = scan.combine(prefix, element);
-    }
-    if (total != nullptr && run == runs.count() - 1) *total = prefix;
+    const Index end = runs.end(run);
+    const bool is_empty = runs.begin(run) >= end;
+    if (is_empty && run > 0) return;
+    const bool is_last = total != nullptr && end == runs.extent.size();
+    const Scan own = scan;  // which the stores cannot alias
+    const Maybe<Value> prefix = run > 0 ? Maybe<Value>{prefixes[run], true} : own.initial();
+    const Value through = is_empty ? prefix.value : scan_serially(own, runs.begin(run), end, prefix);
+    if (is_last) *total = through;
   }
-};
-
-/// Replaces each element of an array by all that precedes it. `Operator` supplies Value, identity and combine.
-template <class Operator>
-struct InPlace : Operator {
-  using Value = typename Operator::Value;
-  Value* values;
-
-  [[nodiscard]] KOKKOS_FUNCTION Value load(Index i) const { return values[i]; }
-  KOKKOS_FUNCTION void store(Index i, const Value& prefix, const Value& /*element*/) const { values[i] = prefix; }
-};
-
-template <class T>
-struct Sum {
-  using Value = T;
-  [[nodiscard]] KOKKOS_FUNCTION T identity() const { return {}; }
-  [[nodiscard]] KOKKOS_FUNCTION T combine(T left, T right) const { return left + right; }
 };
 
 // The totals of totals are scanned by the same type, which ends the recursion of templates.
@@ -101,15 +72,18 @@ InPlace<Operator> scan_of_totals(const InPlace<Operator>& scan, typename Operato
   return {static_cast<const Operator&>(scan), totals};
 }
 
-/// Runs `scan` over `size` elements, and leaves their combination in `*total` unless that is null.
-template <class Space, OrderedScan Scan>
-void ordered_scan(const Space& exec, const char* label, Index size, const Scan& scan, typename Scan::Value* workspace,
-                  typename Scan::Value* total) {
-  const Runs runs = scan_runs(exec, size);
-  auto* prefixes = runs.count() > 1 ? workspace : nullptr;
-  if (prefixes != nullptr) {
-    for_each(exec, label, runs.count(), ReduceRuns<Scan>{scan, runs, prefixes});
-    ordered_scan(exec, label, runs.count(), scan_of_totals(scan, prefixes), workspace + runs.count(), nullptr);
+/// Runs `scan`, and leaves all that it combined in `*total` unless that is null.
+template <class Space, OrderedScan Scan, class Take>
+void ordered_scan(const Space& exec, const char* label, const Scan& scan, Extent extent, typename Scan::Value* total,
+                  const Take& take_scratch) {
+  using Value = typename Scan::Value;
+  const Runs runs = scan_runs(exec, extent);
+  Value* prefixes = nullptr;
+  if (runs.count() > 1) {
+    prefixes = static_cast<Value*>(take_scratch(runs.count() * Index{sizeof(Value)}));
+    auto* runs_in_use = static_cast<Index*>(take_scratch(sizeof(Index)));
+    for_each(exec, label, runs.count(), ReduceRuns<Scan>{scan, runs, prefixes, runs_in_use});
+    ordered_scan(exec, label, scan_of_totals(scan, prefixes), {runs.count(), runs_in_use}, nullptr, take_scratch);
   }
   for_each(exec, label, runs.count(), ScanRuns<Scan>{scan, runs, prefixes, total});
 }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <functional>
-
-#include "common/base.hpp"
+#include <trommel/detail/base.hpp>
 
 struct CUstream_st;
 

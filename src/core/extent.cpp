@@ -1,0 +1,76 @@
+#include "core/extent.hpp"
+
+#include "core/atomics.hpp"
+#include "core/steps.hpp"
+
+namespace trommel::detail {
+namespace {
+
+/// The copy lets a call overwrite the View that its size came from.
+struct TakeSize {
+  const Index* given;
+  Index most;
+  Index* taken;
+  Alarm out_of_range;
+
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
+    const Index size = *given;
+    const bool is_valid = size >= 0 && size <= most;
+    if (!is_valid) out_of_range.raise<KokkosAtomics>(max_of<Index>(size, 0));
+    *taken = is_valid ? size : 0;
+  }
+};
+
+struct SizeUnlessFound {
+  Extent extent;
+  const FirstFault* fault;
+  Index* size;
+
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const { *size = fault->found() ? 0 : extent.size(); }
+};
+
+std::string too_short(Argument output, Index room, Index needed) {
+  return concat(output, " has ", counted(room, "row"), ", but needs ", needed);
+}
+
+}  // namespace
+
+void require_one_index(const Call& call, std::string_view argument, const Input& array) {
+  call.require_accessible(argument, array.memory);
+  if (!is_integer(array.type) || array.width != sizeof(Index) || array.size != 1) {
+    call.fail(argument, " must be a View of one 64-bit integer");
+  }
+}
+
+void require_room(const Call& call, Argument output, Index room, Index needed) {
+  if (room < needed) call.fail(too_short(output, room, needed));
+}
+
+Extent extent_of(Call& call, const std::optional<Input>& size, Index most) {
+  if (!size) return {most};
+  require_one_index(call, "size", *size);
+  const Alarm out_of_range = call.alarm([most](Index given) {
+    return given == 0 ? "size is negative" : concat("size is ", given, ", but the arrays have ", counted(most, "row"));
+  });
+  auto* taken = call.take<Index>(1);
+  for_each(call, "trommel::take_size", 1, TakeSize{size->as<Index>(), most, taken, out_of_range});
+  return {most, taken};
+}
+
+Extent extent_within(Call& call, const std::optional<Input>& size, Index most, Argument output, Index room) {
+  if (!size) require_room(call, output, room, most);
+  return extent_of(call, size, std::min(most, room));
+}
+
+Extent unless_raised(Call& call, Extent extent, Alarm alarm) {
+  if (alarm.first == nullptr) return extent;
+  auto* size = call.take<Index>(1);
+  for_each(call, "trommel::heed_alarm", 1, SizeUnlessFound{extent, alarm.first, size});
+  return {extent.most, size};
+}
+
+Alarm alarm_for_room(Call& call, Argument output, Index room) {
+  return call.alarm([=](Index needed) { return too_short(output, room, needed); });
+}
+
+}  // namespace trommel::detail
