@@ -29,13 +29,13 @@ struct Seconds {
   double to_free;
 };
 
-/// After one run to warm up: nine runs, or at least three if they take more than a second in all.
+/// After one run to warm up: nine runs, or only three if they take a second, or as many as fill two milliseconds.
 Seconds median_seconds(
     const Context& context, const std::function<void()>& run, const std::function<void()>& free_result = [] {}) {
   seconds_of(context, run);
   std::vector<double> runs;
   std::vector<double> frees;
-  while (runs.size() < 3 || (runs.size() < 9 && std::reduce(runs.begin(), runs.end()) < 1)) {
+  for (double all = 0; runs.size() < 3 || all < (runs.size() < 9 ? 1 : 2e-3); all += runs.back()) {
     frees.push_back(seconds_of(context, free_result));
     runs.push_back(seconds_of(context, run));
   }
@@ -82,6 +82,16 @@ void count_peak_memory(benchmark::State& state, Context& context, const Trial& t
   state.counters["peak/result"] = peak / static_cast<double>(bytes_of(context, *trial.result));
 }
 
+void compare_with_peers(benchmark::State& state, const Context& context, const Trial& trial, double seconds) {
+  double fastest = std::numeric_limits<double>::infinity();
+  for (const Peer& peer : trial.peers) {
+    const double its_seconds = median_seconds(context, peer.run).to_run;
+    state.counters[peer.name + "_ms"] = its_seconds * 1e3;
+    fastest = std::min(fastest, its_seconds);
+  }
+  if (!trial.peers.empty()) state.counters["speedup"] = fastest / seconds;
+}
+
 void measure(benchmark::State& state, const test::Backend& backend, const std::function<Trial(Context&)>& prepare) {
   Context context = backend.make_context();
   const Trial trial = prepare(context);
@@ -102,6 +112,7 @@ void measure(benchmark::State& state, const test::Backend& backend, const std::f
   state.counters["%copy"] = 100 * rate / copy_bandwidth(context);
   state.counters["scratch_MB"] = static_cast<double>(context.scratch_bytes()) / 1e6;
   if (backend.name() == "cuda-tuned" && trial.cuda_target_ms > 0) state.counters["target_ms"] = trial.cuda_target_ms;
+  compare_with_peers(state, context, trial, seconds.to_run);
   if (trial.result) {
     state.counters["free_ms"] = seconds.to_free * 1e3;
     count_peak_memory(state, context, trial);

@@ -6,6 +6,12 @@
 
 namespace trommel::perf {
 
+/// What a user would call otherwise, on the same arrays.
+struct Peer {
+  std::string name;
+  std::function<void()> run;
+};
+
 /// One call, with its input in place.
 struct Trial {
   std::function<void()> run;
@@ -15,17 +21,27 @@ struct Trial {
 
   /// Where `run` leaves the columns that it makes, if freeing them is to be timed apart.
   std::shared_ptr<std::vector<Column>> result{};
+  std::vector<Peer> peers{};
 };
 
 /// Registers NAME/cuda-tuned, NAME/cuda-portable, NAME/openmp-portable and so on.
 void add_benchmark(const std::string& name, const std::function<Trial(Context&)>& prepare);
+
+/// The same for `prepare(context, exec)`, with the context's instance.
+template <class Prepare>
+void add_benchmark_on_space(const std::string& name, Prepare prepare) {
+  add_benchmark(name, [=](Context& context) {
+    return std::visit([&](const auto& exec) { return prepare(context, exec); }, context.space());
+  });
+}
 
 /// Runs a function before main, to register a file's benchmarks.
 struct Registration {
   explicit Registration(void (*add_benchmarks)()) { add_benchmarks(); }
 };
 
-/// Graphs have 2^scale vertices: $TROMMEL_BENCH_SCALE, or else 24 with a GPU and 20 without.
+/// Graphs have 2^scale vertices, and arrays a few times as many rows: $TROMMEL_BENCH_SCALE, or else 24 with a GPU and
+/// 20 without.
 int scale();
 
 /// The size of CSV texts: $TROMMEL_BENCH_MEGABYTES, or else 1,000 with a GPU and 200 without.
