@@ -29,6 +29,9 @@ add_executable(trommel_tests
   rows/gather_test.cpp
   select/compact_test.cpp
   strings/encode_test.cpp
+  support/cargo.cpp
+  support/guarded.cpp
+  support/moves.cpp
   support/support.cpp
 )
 target_include_directories(trommel_tests PRIVATE .)
