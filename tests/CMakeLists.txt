@@ -27,6 +27,9 @@ add_executable(trommel_tests
   graph/components_test.cpp
   rows/cast_test.cpp
   rows/gather_test.cpp
+  scan/custom_scan_test.cpp
+  scan/runs_test.cpp
+  scan/sums_test.cpp
   select/compact_test.cpp
   strings/encode_test.cpp
   support/cargo.cpp
