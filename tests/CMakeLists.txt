@@ -25,8 +25,13 @@ add_executable(trommel_tests
   csv/types_test.cpp
   csv/write_test.cpp
   graph/components_test.cpp
+  rows/arguments_test.cpp
   rows/cast_test.cpp
+  rows/columns_test.cpp
   rows/gather_test.cpp
+  rows/large_test.cpp
+  rows/permute_test.cpp
+  rows/scatter_test.cpp
   scan/custom_scan_test.cpp
   scan/runs_test.cpp
   scan/sums_test.cpp
