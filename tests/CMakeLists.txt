@@ -36,6 +36,9 @@ add_executable(trommel_tests
   scan/runs_test.cpp
   scan/sums_test.cpp
   select/compact_test.cpp
+  select/partition_test.cpp
+  select/remove_test.cpp
+  select/select_if_test.cpp
   strings/encode_test.cpp
   support/cargo.cpp
   support/guarded.cpp
