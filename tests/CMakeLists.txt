@@ -3,6 +3,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 include(Catch)
 
 add_executable(trommel_tests
+  core/chain_test.cpp
+  core/check_later_test.cpp
   core/context_test.cpp
   core/table_test.cpp
   csv/bad_records_test.cpp
