@@ -5,3 +5,6 @@ find_package(trommel REQUIRED)
 
 add_executable(components components.cpp)
 target_link_libraries(components PRIVATE trommel::trommel)
+
+add_executable(particle_step particle_step.cpp)
+target_link_libraries(particle_step PRIVATE trommel::trommel)

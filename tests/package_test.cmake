@@ -17,3 +17,10 @@ step(${work}/build/components ${work}/edges.csv)
 if(NOT output STREQUAL "5 vertices in 2 components\n")
   message(FATAL_ERROR "the example printed: ${output}")
 endif()
+
+# The particles spread by a quarter, so a fifth of them leave, and the rest are still even.
+step(${work}/build/particle_step)
+if(NOT output STREQUAL "80000 of 100000 particles stay in the box
+rank 0 gets 20000\nrank 1 gets 20000\nrank 2 gets 20000\nrank 3 gets 20000\n")
+  message(FATAL_ERROR "the particle step printed: ${output}")
+endif()
