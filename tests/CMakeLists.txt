@@ -23,6 +23,7 @@ add_executable(trommel_tests
   csv/public_files_test.cpp
   csv/random_text.cpp
   csv/serial_parser.cpp
+  csv/short_cuts_test.cpp
   csv/tokenizer_test.cpp
   csv/types_test.cpp
   csv/write_test.cpp

@@ -27,6 +27,9 @@ struct Excerpt {
   [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint64_t word(std::uint32_t position) const {
     return load_word(bytes, position - origin);
   }
+
+  /// In quotes or padding.
+  TROMMEL_HOT_FUNCTION static constexpr bool may_wrap_strings() { return true; }
 };
 
 TROMMEL_HOT_FUNCTION Span trim(Excerpt text, Span span) {

@@ -40,6 +40,7 @@ class CellConverter {
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION const Sink& sink() const { return sink_; }
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t column() const { return column_; }
 
   TROMMEL_HOT_FUNCTION Span next_field(RowCursor& cursor) const { return cursor.next(batch_.marks, sink_.skipped); }
 
@@ -99,12 +100,21 @@ class CellConverter {
     return has_characters || has(kinds, ~sink_.known);
   }
 
+  /// Where the characters of a row's group are counted.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint32_t* characters_of(std::uint32_t row) const {
+    return batch_.characters_of(sink_.string_number) + row / group_rows;
+  }
+
+  TROMMEL_HOT_FUNCTION void report(Kinds kinds) const {
+    Kinds* all = &batch_.findings[column_].kinds;
+    if (has(kinds, ~Atomics::load(all))) Atomics::bit_or(all, kinds);
+  }
+
   /// Records what the cells from `row` on, all in one group, added up to. `nulls` has a bit for each.
   TROMMEL_HOT_FUNCTION void commit(std::uint32_t row, Tally tally, std::uint32_t nulls) const {
-    if (has_characters) Atomics::add(batch_.characters_of(sink_.string_number) + row / group_rows, tally.characters);
+    if (has_characters) Atomics::add(characters_of(row), tally.characters);
     if (!has(tally.kinds, ~sink_.known)) return;
-    Kinds* kinds = &batch_.findings[column_].kinds;
-    if (has(tally.kinds, ~Atomics::load(kinds))) Atomics::bit_or(kinds, tally.kinds);
+    report(tally.kinds);
     const Index first = row_in_table(row);
     const std::uint64_t bits = std::uint64_t{nulls} << first % 32;
     for (int half = 0; half < 2; ++half) {
@@ -146,8 +156,12 @@ class CellConverter {
     if (!any(suits)) return nothing;
 
     begin = text.or_harmless(suits, begin);
-    const auto value = QuickCell<Text>(text, begin, select(suits, end, begin + 1), select(suits, head, Word('1')))
-                           .template read<Stored>(sink_.target, batch_.notation);
+    const QuickCell<Text> cell(text, begin, select(suits, end, begin + 1), select(suits, head, Word('1')));
+    auto value = cell.template read<Stored>(sink_.target, batch_.notation);
+    if constexpr (is_vector<Word>) {
+      if (any(suits && value.kinds == 0U))
+        value = cell.template read_again<Stored>(value, sink_.target, batch_.notation);
+    }
     const auto is_read = suits && value.kinds != 0U && (value.kinds & sink_.strange) == 0U;
     return Attempt<Word>{is_read || is_null, select(is_null, kind::null, value.kinds),
                          select(is_null, Word(0), value.bits), 0};
@@ -175,13 +189,15 @@ class CellConverter {
       suits = suits && is_short_and_whole<Word>(text.or_harmless(suits, begin), end - begin);
     }
     if (classifies_ || batch_.notation.nulls != nullptr || !any(suits)) return Attempt<Word>{is_null, kind::null, 0, 0};
-    const Narrow first = text.byte(text.or_harmless(suits, begin));
-    if (any(suits && may_be_wrapped(first))) {
-      const auto may_be_quoted = suits && first == quote() && text.is_roomy(end - 1);
-      const auto is_quoted = may_be_quoted && text.byte(text.or_harmless(may_be_quoted, end - 1)) == quote();
-      suits = suits && (is_quoted || !may_be_wrapped(first));
-      begin = begin + one_if(is_quoted);
-      end = end - one_if(is_quoted);
+    if (text.may_wrap_strings()) {
+      const Narrow first = text.byte(text.or_harmless(suits, begin));
+      if (any(suits && may_be_wrapped(first))) {
+        const auto may_be_quoted = suits && first == quote() && text.is_roomy(end - 1);
+        const auto is_quoted = may_be_quoted && text.byte(text.or_harmless(may_be_quoted, end - 1)) == quote();
+        suits = suits && (is_quoted || !may_be_wrapped(first));
+        begin = begin + one_if(is_quoted);
+        end = end - one_if(is_quoted);
+      }
     }
     return Attempt<Word>{suits || is_null, select(is_null, kind::null, 0U), stash<Word>(begin, end), end - begin};
   }

@@ -11,6 +11,10 @@ constexpr std::uint32_t all_quick_sizes = 0x7ffffffe;  // a bit for each
 constexpr std::uint32_t quick_bytes_before = 24;
 constexpr std::uint32_t quick_bytes_after = 48;  // from a cell's first
 
+/// Vectors have further short cuts, for which a GPU thread has no registers to spare.
+template <class Word>
+constexpr bool is_vector = sizeof(Word) > sizeof(std::uint64_t);
+
 /// A text with the room that the short cuts need, except near its ends.
 struct WholeText : Excerpt {
   std::uint32_t first_roomy;
@@ -94,6 +98,16 @@ class QuickCell {
     return Stored == Storage::date ? date() : timestamp();
   }
 
+  /// Takes what `read` has left, if it is a spelling of null or another form of date.
+  template <Storage Stored>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read read_again(Read so_far, const Target& target,
+                                                     const Notation& notation) const {
+    if (Stored == Storage::date && notation.date_format == nullptr) {
+      so_far = either(so_far, date_with_year_last(target.day_first));
+    }
+    return notation.nulls == nullptr && any(so_far.kinds == 0U) ? either(so_far, null()) : so_far;
+  }
+
  private:
   using Digits = DigitWord<Word>;
 
@@ -114,6 +128,11 @@ class QuickCell {
 
   TROMMEL_HOT_FUNCTION static Read verdict(const Flag& is_read, const Narrow& kinds, const Word& bits) {
     return {select(is_read, kinds, 0U), bits};
+  }
+
+  TROMMEL_HOT_FUNCTION static Read either(const Read& first, const Read& second) {
+    const Flag is_first = first.kinds != 0U;
+    return {select(is_first, first.kinds, second.kinds), select(is_first, first.bits, second.bits)};
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Digits digits_at(const Narrow& position) const {
@@ -161,6 +180,11 @@ class QuickCell {
                    select(is_minus(), Word(0) - number.value, number.value));
   }
 
+  /// A bit for each in the last word, as far back as an exponent's can be. Of a number's characters, only they have it.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Word letters_at_end() const {
+    return digits_at(end_ - 8).last(at_most(size_, 5U)).digits & 0x40 * each_byte;
+  }
+
   /// Of a number that fits one word, and has no exponent.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Parts short_parts(char mark) const {
     const Digits all = unsigned_head();
@@ -181,14 +205,31 @@ class QuickCell {
             place_of_one};
   }
 
+  /// Of a number of up to 16 bytes, with no exponent, whose whole part ends in the first word.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Parts medium_parts(char mark, const PowerOfFive* powers) const {
+    const Digits start = unsigned_head();
+    const Narrow size = size_ - sign_size();
+    const Narrow whole_count = at_most(trailing_zero_bytes(start.others()), size);
+    const Flag has_mark = whole_count < size;
+    const Narrow fraction_count = size - whole_count - one_if(has_mark);
+    const Number fraction = digits_before(end_, fraction_count);
+    const Flag is_marked_well =
+        start.character(whole_count) == static_cast<std::uint32_t>(mark) && fraction_count != 0U;
+    return {fraction.is_read && (!has_mark || is_marked_well),
+            power_of_ten(fraction_count, powers) * start.first(whole_count).value() + fraction.value,
+            whole_count,
+            fraction_count,
+            Flag(false),
+            place_of_one};
+  }
+
   [[nodiscard]] TROMMEL_HOT_FUNCTION Parts long_parts(char mark, const PowerOfFive* powers) const {
     Parts parts{Flag(true), 0, 0, 0, Flag(false), place_of_one};
     const Narrow begin = begin_ + sign_size();
     Narrow end = end_;
     Flag needs_mark(false);
     const Digits tail = digits_at(end_ - 8);
-    // Of the characters of a number, only letters have this bit.
-    const Word letters = tail.last(at_most(size_, 5U)).digits & 0x40 * each_byte;
+    const Word letters = letters_at_end();
     if (any(letters != 0U)) {
       const Narrow at = trailing_zero_bytes(letters);
       const Narrow sign = tail.character(at + 1);
@@ -228,7 +269,16 @@ class QuickCell {
   template <class Float>
   [[nodiscard]] TROMMEL_HOT_FUNCTION Read real(const Notation& notation) const {
     const Flag is_long = size_ > 8U || (Digits::of(head_).first(size_).digits & 0x40 * each_byte) != 0U;
-    if (any(is_long)) return rounded<Float>(long_parts(notation.marks.decimal, notation.powers), notation.powers);
+    if (any(is_long)) {
+      if constexpr (is_vector<Word> && sizeof(Float) == 8) {
+        if (!any(size_ > 16U || letters_at_end() != 0U)) {
+          const Parts parts = medium_parts(notation.marks.decimal, notation.powers);
+          const Word quotient = double_quotient(parts.digits, power_of_ten(parts.fraction_count, notation.powers));
+          if (!any(!parts.is_read)) return finish<Float>(parts, Flag(true), quotient);
+        }
+      }
+      return rounded<Float>(long_parts(notation.marks.decimal, notation.powers), notation.powers);
+    }
     const Parts parts = short_parts(notation.marks.decimal);
     if constexpr (sizeof(Float) < 8) return rounded<Float>(parts, notation.powers);
     // Both numbers are exact as doubles, so their quotient is the nearest.
@@ -266,6 +316,21 @@ class QuickCell {
                    one_if(is_true));
   }
 
+  /// NA, N/A, NULL or \N.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read null() const {
+    const auto is = [&](std::uint32_t size, std::uint64_t lower, std::uint64_t case_bits) {
+      return size_ == size && ((head_ | case_bits) & low_bits(8 * Index{size})) == lower;
+    };
+    return verdict(
+        is(2, 0x616e, 0x2020) || is(3, 0x612f6e, 0x200020) || is(4, 0x6c6c756e, 0x20202020) || is(2, 0x6e5c, 0x2000),
+        Kinds{kind::null}, 0);
+  }
+
+  /// One that every year has.
+  TROMMEL_HOT_FUNCTION static Flag is_usual_day(const Narrow& month, const Narrow& day) {
+    return month - 1 < 12U && day - 1 < days_in_month(month & 15);
+  }
+
   /// YYYY-MM-DD, other than a leap day. `rest` starts at the day.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Number days(const Digits& rest) const {
     constexpr std::uint64_t dashes = 0xff0000ff00000000;
@@ -273,13 +338,29 @@ class QuickCell {
     const Narrow month = start.pair(5);
     const Narrow day = rest.pair(0);
     const Flag is_formed = ((start.digits & dashes) | start.others() | (rest.others() & 0xffff)) == 0U;
-    return {is_formed && month - 1 < 12U && day - 1 < days_in_month(month & 15),
+    return {is_formed && is_usual_day(month, day),
             days_since_1970<Word>(Narrow(times(start.pair(0), 100)) + start.pair(2), month, day)};
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Read date() const {
     const Number day = days(digits_at(begin_ + 8));
     return verdict(day.is_read && size_ == 10U, Kinds{kind::date}, day.value);
+  }
+
+  /// 9.3.2024, 3/9/2024 or 09-03-2024, other than a leap day.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Read date_with_year_last(bool day_first) const {
+    const Digits start = Digits::of(head_);
+    const Digits tail = digits_at(end_ - 8);
+    const Narrow first_count = trailing_zero_bytes(start.others());
+    const Narrow second_count = size_ - 6 - first_count;
+    const Digits second = Digits{tail.digits << 40}.last(second_count & 3);
+    const Digits year = tail.last(4U);
+    const Narrow mark = tail.character(3);
+    const Flag is_formed = ((first_count - 1) | (second_count - 1)) < 2U && (second.others() | year.others()) == 0U &&
+                           start.character(first_count) == mark && mark - '-' < 3U;  // or '.' or '/'
+    const auto [day, month, order] = day_and_month(start.first(first_count).pair(6), second.pair(6), mark, day_first);
+    return verdict(is_formed && is_usual_day(month, day), order | kind::date,
+                   days_since_1970<Word>(year.value(), month, day));
   }
 
   /// YYYY-MM-DD hh:mm:ss, perhaps with a T, a fraction and a Z.

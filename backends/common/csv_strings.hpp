@@ -15,9 +15,10 @@ struct StringGroup {
   TROMMEL_FUNCTION static Index items(const Batch& batch) { return Index{batch.groups()} * batch.strings; }
 
   /// Neighbouring items read the same text.
-  TROMMEL_HOT_FUNCTION StringGroup(const Batch& batch, std::uint32_t item) {
-    const std::uint32_t group = item / batch.strings;
-    const std::uint32_t string_number = item % batch.strings;
+  TROMMEL_HOT_FUNCTION StringGroup(const Batch& batch, std::uint32_t item)
+      : StringGroup(batch, item / batch.strings, item % batch.strings) {}
+
+  TROMMEL_HOT_FUNCTION StringGroup(const Batch& batch, std::uint32_t group, std::uint32_t string_number) {
     const Sink& sink = batch.sinks[batch.string_columns[string_number]];
     std::uint64_t* offsets = reinterpret_cast<std::uint64_t*>(sink.values) + batch.first_row;
     const std::uint32_t* starts = batch.characters_of(string_number);

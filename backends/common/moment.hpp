@@ -29,6 +29,24 @@ TROMMEL_HOT_FUNCTION Word days_since_1970(const Narrow& year, const Narrow& mont
          days_of_1970;
 }
 
+template <class Narrow>
+struct DayAndMonth {
+  Narrow day;
+  Narrow month;
+  Narrow order;  // the kinds that tell of it
+};
+
+/// The first two numbers of a date whose year is last. `day_first` settles those such as 3/4/2024.
+template <class Narrow>
+TROMMEL_HOT_FUNCTION DayAndMonth<Narrow> day_and_month(const Narrow& first, const Narrow& second, const Narrow& mark,
+                                                       bool day_first) {
+  const auto is_dotted = mark == '.';
+  const auto is_day_first = is_dotted || (day_first ? second < 13U : first > 12U);
+  const Narrow shown =
+      select(second > 12U, kind::month_first, select(first > 12U, kind::day_first, kind::either_first));
+  return {select(is_day_first, first, second), select(is_day_first, second, first), select(is_dotted, 0U, shown)};
+}
+
 /// Reads one spelling. The bits of its value are microseconds since 1970.
 class MomentReader {
  public:
@@ -96,15 +114,15 @@ class MomentReader {
       return accept_number(day_, 1, 2);
     }
     day_ = first;
-    if (is_numbered && mark != '.') settle_order(day_first);
+    if (is_numbered) settle_order(mark, day_first);
     return accept_year();
   }
 
-  TROMMEL_FUNCTION void settle_order(bool day_first) {
-    order_ = kind::either_first;
-    if (day_ > 12) order_ = kind::day_first;
-    if (month_ > 12) order_ = kind::month_first;
-    if (order_ == kind::month_first || (order_ == kind::either_first && !day_first)) swap_values(day_, month_);
+  TROMMEL_FUNCTION void settle_order(char mark, bool day_first) {
+    const auto settled = day_and_month<std::uint32_t>(day_, month_, mark, day_first);
+    day_ = settled.day;
+    month_ = settled.month;
+    order_ = settled.order;
   }
 
   TROMMEL_FUNCTION bool accept_time() {

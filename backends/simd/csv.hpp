@@ -4,6 +4,7 @@
 
 #include "common/csv_batch.hpp"
 #include "simd/built.hpp"
+#include "simd/csv_tiles.hpp"
 
 namespace trommel::simd {
 
@@ -11,8 +12,7 @@ void guess_strip(const csv::Marks& marks, std::uint32_t strip);
 csv::State mark_strip(const csv::Marks& marks, std::uint32_t strip, csv::State entry);
 void list_strip(const csv::RecordLister& lister, std::uint32_t strip);
 
-/// One segment of one group of rows.
-void convert_rows(const csv::Batch& batch, Index item);
-void copy_strings(const csv::Batch& batch, std::uint32_t item);
+void convert_tile(const csv::Batch& batch, Tile tile, std::uint32_t segment);
+void copy_tile(const csv::Batch& batch, Tile tile, std::uint32_t string_number);
 
 }  // namespace trommel::simd

@@ -26,17 +26,16 @@ class VectorStrip {
     returns_[0] = std::uint64_t{bytes[-1] == '\r'} << 63;
     feeds_[0] = std::uint64_t{bytes[-1] == '\n'} << 63;
     feeds_[blocks + 1] = std::uint64_t{bytes[csv::strip_bytes] == '\n'};
-    std::uint32_t doubtful = 0;
-    for (std::uint32_t b = 0; b < blocks; ++b, bytes += csv::block_bytes) {
-      const auto found = csv::find_characters(VectorBytes(bytes), dialect);
-      doubtful |= trommel::one_if(VectorBytes(bytes).may_be_miscoded(0)) << b;
+    for (std::size_t b = 0; b < blocks; ++b) {
+      __builtin_prefetch(bytes + csv::strip_bytes + b * csv::block_bytes);
+      const auto found = csv::find_characters(VectorBytes(bytes + b * csv::block_bytes), dialect);
       quotes_[b] = found.quotes;
       blanks_[b] = found.blanks;
       delimiters_[b] = found.delimiters;
       feeds_[b + 1] = found.feeds;
       returns_[b + 1] = found.returns;
     }
-    doubtful_ = doubtful;
+    doubtful_ = doubt_coding(bytes);
     look_over();
   }
 
@@ -78,6 +77,17 @@ class VectorStrip {
   static constexpr std::uint32_t blocks = csv::strip_blocks;
 
   [[nodiscard]] std::uint32_t first() const { return strip_ * blocks; }
+
+  /// A bit for each block that may be miscoded. Most strips pass as a whole.
+  static std::uint32_t doubt_coding(const char* bytes) {
+    const VectorBytes strip(bytes);
+    if (strip.is_ascii_within(csv::strip_bytes) || !strip.may_be_miscoded_within(csv::strip_bytes)) return 0;
+    std::uint32_t doubtful = 0;
+    for (std::size_t b = 0; b < blocks; ++b) {
+      doubtful |= trommel::one_if(VectorBytes(bytes + b * csv::block_bytes).may_be_miscoded(0)) << b;
+    }
+    return doubtful;
+  }
 
   [[nodiscard]] csv::BlockOf<Lanes> block_at(std::uint32_t b) const {
     const csv::Characters<Lanes> found{Lanes::load(quotes_ + b), Lanes::load(blanks_ + b), Lanes::load(delimiters_ + b),

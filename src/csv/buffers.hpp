@@ -9,6 +9,7 @@ struct GrowingBuffer {
   Buffer memory;
   Index capacity = 0;  // in bytes
   Index used = 0;
+  Index touched = 0;  // on the host, the pages up to here have been faulted in
 
   template <class T>
   [[nodiscard]] T* as() const {
@@ -35,13 +36,15 @@ class Reallocation {
  private:
   struct Request {
     GrowingBuffer* buffer;
-    Index capacity;
+    Index bytes;
   };
 
   void move_together(std::span<const Request> requests, Index bytes) const;
+  void touch_pages();
 
   const Call& call_;
   std::vector<Request> requests_;
+  std::vector<Request> untouched_;
 };
 
 }  // namespace trommel::detail

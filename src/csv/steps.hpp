@@ -134,13 +134,19 @@ struct SimdCsv : PortableCsv<Space> {
   }
 
   void convert_rows(const csv::Batch& batch, Index /*row_bytes*/) const {
-    share_out(this->exec, "trommel::convert_rows", PortableCsv<Space>::Rows::items(batch),
-              [&](Index item) { simd::convert_rows(batch, item); });
+    share_tiles("trommel::convert_rows", batch, batch.segments(), simd::convert_tile);
   }
 
   void copy_strings(const csv::Batch& batch) const {
-    share_out(this->exec, "trommel::copy_strings", csv::StringGroup::items(batch),
-              [&](Index item) { simd::copy_strings(batch, item); });
+    share_tiles("trommel::copy_strings", batch, batch.strings, simd::copy_tile);
+  }
+
+  /// Neighbouring items are parts of one tile, and read the same text.
+  template <class Step>
+  void share_tiles(const char* label, const csv::Batch& batch, std::uint32_t parts, Step step) const {
+    const simd::Tiles tiles(batch);
+    share_out(this->exec, label, tiles.size() * parts,
+              [&](std::uint32_t item) { step(batch, tiles[item / parts], item % parts); });
   }
 };
 
