@@ -237,7 +237,7 @@ class QuickCell {
       const Digits exponent = tail.last(count & 7);
       parts.has_exponent = letters != 0U;
       parts.is_read = !parts.has_exponent || ((tail.character(at) | 0x21) == 'e' && count - 1 < 3U &&
-                                              exponent.others() == 0U && exponent.value() < 301U);
+                                              exponent.others() == 0U && exponent.value() < safe_exponent + 1U);
       const Narrow shift = select(parts.has_exponent && parts.is_read, exponent.value(), 0U);
       parts.power = select(sign == '-', Narrow(place_of_one) - shift, shift + place_of_one);
       needs_mark = parts.has_exponent && (tail.character(at) & 1) == 0U;  // Fortran's D

@@ -7,6 +7,9 @@
 
 namespace trommel {
 
+/// Up to this exponent, of either sign, 20 digits stay within the range of doubles.
+constexpr int safe_exponent = 288;
+
 struct NumberMarks {
   char decimal = '.';
   char thousands = '\0';  // none
@@ -34,13 +37,16 @@ TROMMEL_HOT_FUNCTION NarrowOf<Word> integer_kinds(const Word& magnitude, const F
 class Numeral {
  public:
   /// `text` has no blanks around it.
-  TROMMEL_FUNCTION Numeral(Scanner text, NumberMarks marks) : minus_(text.accept_sign()) {
+  TROMMEL_FUNCTION Numeral(Scanner text, NumberMarks marks) {
+    const bool has_plus = text.accept('+');
+    minus_ = !has_plus && text.accept('-');
     const char* digits = text.at;
     std::uint64_t wrapped = 0;
     int whole_digits = text.accept_digits(wrapped);
     if (marks.thousands != '\0' && !accept_groups(text, marks.thousands, wrapped, whole_digits)) return;
-    is_padded_ = whole_digits > 1 && *digits == '0';
     const bool is_integer = text.done();
+    const bool is_dialled = is_integer && has_plus && whole_digits >= least_dialled_digits;
+    is_code_ = (whole_digits > 1 && *digits == '0') || is_dialled;
     const bool has_mark = text.accept(marks.decimal);
     const int fraction_digits = has_mark ? text.accept_digits(wrapped) : 0;
     if (whole_digits + fraction_digits == 0) {
@@ -64,7 +70,7 @@ class Numeral {
   [[nodiscard]] TROMMEL_FUNCTION bool is_minus() const { return minus_; }
 
   [[nodiscard]] TROMMEL_FUNCTION Kinds kinds(const PowerOfFive* powers) const {
-    if (!is_number() || is_padded_) return kind::text;  // the zeros of a code matter
+    if (!is_number() || is_code_ || is_beyond_doubles(powers)) return kind::text;
     if (form_ != Form::integer) return may_be_grouped() ? kind::maybe_thousands : kind::fraction;
     std::uint64_t magnitude = 0;
     if (to_magnitude(magnitude)) return integer_kinds(magnitude, minus_);
@@ -100,6 +106,17 @@ class Numeral {
 
  private:
   enum class Form : std::uint8_t { none, nan, infinity, integer, maybe_thousands, fraction };
+
+  /// Of an international telephone number.
+  static constexpr int least_dialled_digits = 8;
+
+  /// Whether a double would make infinity or zero of a number that is neither, such as the code 12e345.
+  [[nodiscard]] TROMMEL_FUNCTION bool is_beyond_doubles(const PowerOfFive* powers) const {
+    if (decimal_.leading == 0 || (-safe_exponent <= decimal_.exponent && decimal_.exponent <= safe_exponent))
+      return false;
+    const std::uint64_t nearest = nearest_float<double>(decimal_, powers);
+    return form_ != Form::integer && (nearest == 0 || nearest == Binary<double>::infinity);
+  }
 
   /// Groups of three digits, or in India of two before the last, after a first of at most three.
   TROMMEL_FUNCTION static bool accept_groups(Scanner& text, char mark, std::uint64_t& value, int& digits) {
@@ -143,7 +160,7 @@ class Numeral {
   Decimal decimal_{};
   Form form_ = Form::none;
   bool minus_;
-  bool is_padded_ = false;
+  bool is_code_ = false;  // such as 007 or +4915112345678, whose zeros or plus matter
 };
 
 }  // namespace trommel

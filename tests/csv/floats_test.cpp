@@ -1,5 +1,6 @@
 // Doubles and floats have the bits that the C library gives.
 #include <bit>
+#include <cerrno>
 #include <cmath>
 #include <iomanip>
 
@@ -110,6 +111,12 @@ Bits<Float> expected_bits(const std::string& text) {
   }
 }
 
+bool is_out_of_range(const std::string& text) {
+  errno = 0;
+  const double value = std::strtod(text.c_str(), nullptr);
+  return errno == ERANGE && (value == 0 || std::isinf(value));
+}
+
 /// Reads each case at the start of a row, and again at its end.
 template <class Float>
 void check_bits(const Lines& cases, const CsvOptions& options) {
@@ -137,9 +144,10 @@ void check_bits(const Lines& cases, const CsvOptions& options) {
 }  // namespace
 
 TEST_CASE("Doubles have the bits that strtod gives", "[csv][floats]") {
-  for (const Lines& cases : {hard_cases<double>(), ordinary_cases()}) {
-    check_bits<double>(cases, {});
+  for (Lines cases : {hard_cases<double>(), ordinary_cases()}) {
     check_bits<double>(cases, {.default_type = Type::float64});
+    std::erase_if(cases, is_out_of_range);  // or the column would be text
+    check_bits<double>(cases, {});
     check_bits<double>(cases, {.delimiter = ';', .decimal = ','});
   }
 }

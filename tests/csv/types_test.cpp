@@ -42,6 +42,24 @@ TEST_CASE("What only looks like a number is text", "[csv][types]") {
   check_inferred(columns);
 }
 
+TEST_CASE("A number that a double would make infinite or zero stays text", "[csv][types]") {
+  std::vector<Inferred> columns{{{"1.5", "1e308", "5e-324", "0e999"}, float64, {"1.5", "1e+308", "5e-324", "0"}}};
+  for (const char* cell : {"12e345", "-2e308", "9999999999999999999e290", "1e-999", "2e-324", "1.0+400"}) {
+    columns.insert(columns.end(), {{{cell}}, {{"1.5", cell}}});
+  }
+  check_inferred(columns);
+  check_declared({float64, {{"12e345", "inf"}, {"1e-999", "0"}}});
+}
+
+TEST_CASE("A telephone number keeps its plus", "[csv][types]") {
+  check_inferred({{{"+4915112345678"}},
+                  {{"12345678", "+12345678"}},
+                  {{"0.5", "+12345678"}},
+                  {{"+1234567", "-12345678"}, int64, {"1234567", "-12345678"}},
+                  {{"+12345678.5"}, float64, {"12345678.5"}}});
+  check_declared({int64, {{"+4915112345678", "4915112345678"}}});
+}
+
 TEST_CASE("A type that changes in the last row holds for all earlier chunks", "[csv][types]") {
   const std::string text =
       "a,b,c,d,e\n" + repeated("7,+7,NA,2024-03-09,kept\n", 3000) + "0.5,x,3,2024-03-09 12:00,kept\n";
