@@ -21,11 +21,15 @@ constexpr Kinds boolean = 1 << 8;
 constexpr Kinds date = 1 << 9;  // without a time
 constexpr Kinds local_time = 1 << 10;
 constexpr Kinds zoned_time = 1 << 11;
-constexpr Kinds day_first = 1 << 12;  // these three are of dates such as 25/3/2024, 3/25/2024 and 3/4/2024
-constexpr Kinds month_first = 1 << 13;
-constexpr Kinds either_first = 1 << 14;
-constexpr Kinds text = 1 << 15;
-constexpr Kinds long_text = 1 << 16;  // worth copying on several threads; it says nothing about the type
+// Dates such as 25/3/2024, 3/25/2024 and 3/4/2024. Each has a bit for slashes and one for dashes, since one form does
+// not show the order of the other.
+constexpr Kinds day_first = 0b001'001 << 12;
+constexpr Kinds month_first = 0b010'010 << 12;
+constexpr Kinds either_first = 0b100'100 << 12;
+constexpr Kinds slashed = 0b000'111 << 12;
+constexpr Kinds dashed = 0b111'000 << 12;
+constexpr Kinds text = 1 << 18;
+constexpr Kinds long_text = 1 << 19;  // worth copying on several threads; it says nothing about the type
 
 constexpr Kinds numbers = boolean - integer;
 constexpr Kinds moments = text - date;

@@ -44,7 +44,8 @@ TROMMEL_HOT_FUNCTION DayAndMonth<Narrow> day_and_month(const Narrow& first, cons
   const auto is_day_first = is_dotted || (day_first ? second < 13U : first > 12U);
   const Narrow shown =
       select(second > 12U, kind::month_first, select(first > 12U, kind::day_first, kind::either_first));
-  return {select(is_day_first, first, second), select(is_day_first, second, first), select(is_dotted, 0U, shown)};
+  const Narrow form = select(is_dotted, 0U, select(mark == '/', kind::slashed, kind::dashed));
+  return {select(is_day_first, first, second), select(is_day_first, second, first), shown & form};
 }
 
 /// Reads one spelling. The bits of its value are microseconds since 1970.

@@ -14,10 +14,23 @@ namespace {
 constexpr Kinds orders = kind::day_first | kind::month_first;
 constexpr Kinds fractions = kind::fraction | kind::maybe_thousands;
 
+bool has_both_orders(Kinds kinds) { return has(kinds, kind::day_first) && has(kinds, kind::month_first); }
+
+Kinds order_of(Kinds kinds) {
+  if (has_both_orders(kinds) || !has(kinds, orders)) return 0;
+  return has(kinds, kind::day_first) ? kind::day_first : kind::month_first;
+}
+
+/// The kinds of dates such as 3/4/2024 whose order no date of the same form among these shows.
+Kinds unsettled_by(Kinds kinds) {
+  const auto unless_shown = [&](Kinds form) { return has(order_of(kinds) & kinds, form) ? 0 : form; };
+  return kind::either_first & (unless_shown(kind::slashed) | unless_shown(kind::dashed));
+}
+
 /// Why values of one family have to stay text, or null if they need not.
 const char* obstacle(Kinds kinds, const Layout& layout) {
-  if (has_all(kinds, orders)) return "it has dates with the day first, and dates with the month first";
-  if (has(kinds, kind::either_first) && !has(kinds, orders)) {
+  if (has_both_orders(kinds)) return "it has dates with the day first, and dates with the month first";
+  if (has(kinds, unsettled_by(kinds))) {
     return "its dates could have the day or the month first; set date_format (--date-format)";
   }
   if (has(kinds, kind::zoned_time) && has(kinds, kind::date | kind::local_time)) {
@@ -63,8 +76,6 @@ csv::Storage storage_of(Type type) {
   }
 }
 
-Kinds order_of(Kinds kinds) { return has_all(kinds, orders) ? 0 : kinds & orders; }
-
 /// The kinds that a settled type holds without loss.
 Kinds settled_kinds(const ColumnPlan& column) {
   constexpr Kinds integers = kind::integer | kind::beyond_double;
@@ -92,7 +103,7 @@ Kinds strange_kinds(const ColumnPlan& column) {
     return has_hope ? kind::values & ~family_of(column.sampled) : 0;
   }
   // Where the sample does not settle the order, only dates that show their own are taken.
-  const Kinds other_order = column.order != 0 ? orders & ~column.order : kind::either_first;
+  const Kinds other_order = (column.order != 0 ? orders & ~column.order : 0) | unsettled_by(column.sampled);
   return other_order | (column.doubts_points ? kind::maybe_thousands : 0) |
          (column.typing == csv::Typing::declared ? kind::text : kind::values & ~settled_kinds(column));
 }

@@ -129,6 +129,15 @@ TEST_CASE("A declared date does not guess the order of day and month", "[csv][da
   check_refused("day,n\n1/2/2024,1\n3/4/2024,2\n", {"\"day\"", "date_format"}, options);
 }
 
+TEST_CASE("Dashed dates do not settle the order of slashed ones, nor the reverse", "[csv][dates]") {
+  check_inferred({{{"25-03-2024", "3/4/2024"}},
+                  {{"3/4/2024", "25-03-2024"}},
+                  {{"3/25/2024", "03-04-2024"}},
+                  {{"25-03-2024", "26/3/2024"}, date, {"2024-03-25", "2024-03-26"}},
+                  {{"25-03-2024", "3/4/2024", "26/3/2024"}, date, {"2024-03-25", "2024-04-03", "2024-03-26"}}});
+  check_refused("day,n\n25-03-2024,1\n3/4/2024,2\n", {"line 3", "date_format"}, {.types = {{"day", date}}});
+}
+
 TEST_CASE("date_format replaces the usual forms", "[csv][dates]") {
   const Moments moments = random_moments(1969, 2068);
   const auto check_format = [&](const std::string& format, const std::string& form, Type type, const char* read,
