@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "csv/faults.hpp"
 #include "csv/profile.hpp"
 
 namespace trommel::detail {
@@ -45,12 +46,44 @@ bool fits_as_well(const Sample& sample, const Sample& rival) {
 /// The first record may be a header.
 Records likely_rows(const Sample& sample) { return sample.records().subspan(sample.records().size() > 1 ? 1 : 0); }
 
+/// Without its line end.
+Scanner scan_line(const Sample& sample, const Record& record) {
+  const std::string_view line(sample.byte_at(record.begin), sample.byte_at(record.end));
+  return csv::scan_trimmed(line.data(), {0, static_cast<std::uint32_t>(line.find_last_not_of("\r\n") + 1)});
+}
+
+/// As in March 2024.
+bool has_only_months(const Sample& sample) {
+  const Records rows = likely_rows(sample);
+  return !rows.empty() && std::ranges::all_of(rows, [&](const Record& row) {
+    return MomentReader(scan_line(sample, row)).read("%b %Y").kinds != kind::text;
+  });
+}
+
+/// Asks if every row could be one number such as 1 234,56, which both a comma and whitespace would split.
+void require_no_grouped_numbers(const Source& source, const Sample& sample, const CsvOptions& options) {
+  if (options.decimal == '.' || options.thousands.value_or(' ') != ' ' || (options.decimal && options.thousands))
+    return;
+  const Record* example = nullptr;
+  for (const Record& row : likely_rows(sample)) {
+    const Scanner line = scan_line(sample, row);
+    if (!Numeral(line, {',', ' '}).is_number()) return;
+    const std::string_view text(line.at, line.end);
+    if (example == nullptr && text.find(',', text.find(' ')) != std::string_view::npos) example = &row;
+  }
+  if (example == nullptr) return;
+  source.fail_at(
+      example->begin, ": cannot tell whether ", excerpt(source, example->begin),
+      " is one number or several fields; set decimal (--decimal) to a comma and thousands (--thousands) to a "
+      "space, or else delimiter (--delimiter)");
+}
+
 /// Whitespace is the last resort. It also serves where tabs and spaces are mixed, and where all commas are decimal.
 bool may_yield_to_whitespace(const Sample& rival, const csv::Notation& notation) {
   const double share = steadiness(rival.records());
   if (share == 0) {
     const Profile whole = profile_columns(likely_rows(rival), 1, notation).front();
-    return whole.values <= whole.texts;  // 9 March 2024 is one value
+    return whole.values <= whole.texts && !has_only_months(rival);  // 9 March 2024 is one value
   }
   if (rival.dialect().delimiter == '\t') return share < 1;
   const Record& row = rival.records().back();
@@ -117,6 +150,7 @@ Sample sample_with_best_candidate(const Source& source, Index offset, const CsvO
 Sample sample_with_best_delimiter(const Source& source, Index offset, const CsvOptions& options, Sample::Extent extent,
                                   const csv::Notation& notation) {
   Sample best = sample_with_best_candidate(source, offset, options, extent);
+  require_no_grouped_numbers(source, best, options);
   if (may_yield_to_whitespace(best, notation)) {
     Sample::Extent no_further = extent;
     no_further.most_bytes = std::max(extent.ample_bytes, std::ssize(best.text()));

@@ -35,6 +35,19 @@ TEST_CASE("The steadiest delimiter wins", "[csv][detection]") {
   CHECK(report_on("1 2\n3 4\n# end\n5 6\n").notes.back() == R"(the column "c1" is text because line 3 has "end")");
 }
 
+TEST_CASE("A single column is not split at the spaces in its values", "[csv][detection]") {
+  check_read("month\nMarch 2024\r\nApr 2024", {"month:string", "March 2024", "Apr 2024"});
+  check_read("March 2024\nApril 2024\n", {"c0:string", "March 2024", "April 2024"}, {.header = false});
+  check_read("name year\nApril 1984\nAda 1815\n", {"name:string year:int64", "April|1984", "Ada|1815"});
+  for (const char* text : {"1 234,56\n2 345,67\n", "sum\n1 234,56\n", "12,50\n1 234,56\n3,20\n"}) {
+    check_refused(text, {"one number or several fields", "--thousands", "--delimiter"});
+    check_refused(text, {"one number or several fields"}, {.decimal = ','});
+  }
+  check_read("sum\n1 234,56\n7\n", {"sum:double", "1234.56", "7"}, {.decimal = ',', .thousands = ' '});
+  check_read("1 234,56\n", {"c0:int64 c1:double", "1|234.56"}, {.delimiter = Delimiter::whitespace()});
+  check_read("100 200\n101 300\n", {"c0:int64 c1:int64", "100|200", "101|300"});
+}
+
 TEST_CASE("A comma is the decimal mark where only it is used as one", "[csv][detection]") {
   CHECK(report_on("a;b\n5,6;x\n").decimal == ',');
   check_read("a;b\n5,6;7.5\n", {"a:string b:double", "5,6|7.5"});
