@@ -32,7 +32,6 @@ class Detector {
       : source_(source),
         options_(options),
         settles_types_(settles_types),
-        header_(options.header),
         layout_{{}, Spellings(options)},
         report_(layout_.report),
         preamble_(read_preamble(source, options)),
@@ -114,9 +113,10 @@ class Detector {
     }
     const Records below = records_.subspan(1);
     profiles_.resize(first.cells.size());
-    spare_declared_columns(first);
+    const auto declared = options_.header == false ? std::nullopt : types_named_by(first);
+    if (declared) spare_declared_columns(*declared);
     extend_profiles(profiles_, below, notation());
-    std::vector<std::string> names = settle_header();
+    std::vector<std::string> names = settle_header(declared ? true : options_.header);
     report_.first_column_unnamed = !names.empty() && names.front().empty();
     report_.empty_lines += first.empty_lines_before;
 
@@ -139,10 +139,9 @@ class Detector {
     return report_.header ? first.end : first.begin;
   }
 
-  /// Returns the names that the file gives, if any.
-  std::vector<std::string> settle_header() {
+  /// `header` is whether there is one, if that is known. Returns the names that the file gives, if any.
+  std::vector<std::string> settle_header(std::optional<bool> header) {
     const Record& first = records_.front();
-    const std::optional<bool> header = header_;
     const bool omits_row_names = header != false && header_omits_row_names(records_);
     std::vector<std::string> names;
     if (!preamble_.is_matrix_market) {
@@ -198,29 +197,31 @@ class Detector {
     profile_again();
   }
 
-  /// A record of nothing but the names that are given types is the header. Only dates then need a look at the rows,
-  /// unless there could be decimal commas.
-  void spare_declared_columns(const Record& first) {
-    if (options_.types.empty() || header_ == false || !options_.names.empty() || layout_.dialect.delimiter != ',') {
-      return;
-    }
-    std::unordered_map<std::string, Type> declared;
+  /// The type of each field, if a record has nothing but the names that are given types.
+  [[nodiscard]] std::optional<std::vector<Type>> types_named_by(const Record& record) const {
+    if (options_.types.size() != record.cells.size() || !options_.names.empty()) return std::nullopt;
+    std::unordered_map<std::string_view, Type> declared(options_.types.size());
     for (const auto& [name, type] : options_.types) declared.emplace(name, type.type);
-    const std::vector<std::string> names = names_in(first, layout_.dialect);
-    if (names.size() != declared.size() ||
-        !std::ranges::all_of(names, [&](const auto& name) { return declared.contains(name); })) {
-      return;
+    std::vector<Type> types;
+    for (const std::string& name : names_in(record, layout_.dialect)) {
+      const auto found = declared.find(name);
+      if (found == declared.end()) return std::nullopt;
+      types.push_back(found->second);
     }
-    header_ = true;
-    for (std::size_t c = 0; c < names.size(); ++c) {
-      profiles_[c].is_wanted = declared[names[c]] == Type::date || declared[names[c]] == Type::timestamp;
+    return types;
+  }
+
+  /// Of declared columns only dates need a look at the rows, unless there could be decimal commas.
+  void spare_declared_columns(const std::vector<Type>& types) {
+    if (layout_.dialect.delimiter != ',') return;
+    for (std::size_t c = 0; c < types.size(); ++c) {
+      profiles_[c].is_wanted = types[c] == Type::date || types[c] == Type::timestamp;
     }
   }
 
   const Source& source_;
   const CsvOptions& options_;
   bool settles_types_;
-  std::optional<bool> header_;
   Layout layout_;
   CsvReport& report_;
   Preamble preamble_;

@@ -141,8 +141,15 @@ TEST_CASE("A declared type does not settle what a point means", "[csv][detection
 }
 
 TEST_CASE("A record of all the declared names is the header", "[csv][detection]") {
-  check_read("land,2020\n3/25/2024,1\n3/4/2024,2\n", {"land:date 2020:int8", "2024-03-25|1", "2024-03-04|2"},
-             {.types = {{"land", Type::date}, {"2020", Type::int8}}});
+  for (const char delimiter : {',', ';', '\t', '|', ' '}) {
+    std::string text = "land,2020\n3/25/2024,1\n3/4/2024,2\n";
+    std::ranges::replace(text, ',', delimiter);
+    check_read(text, {"land:date 2020:int8", "2024-03-25|1", "2024-03-04|2"},
+               {.types = {{"land", Type::date}, {"2020", Type::int8}}});
+    check_read(std::string("1") + delimiter + "2\n3" + delimiter + "4\n", {"1:int8 2:int8", "3|4"},
+               {.types = {{"1", Type::int8}, {"2", Type::int8}}});
+  }
+  check_read("1;2\n3,5;4\n", {"1:float 2:int8", "3.5|4"}, {.types = {{"1", Type::float32}, {"2", Type::int8}}});
 }
 
 TEST_CASE("A row limit does not shorten the sample that settles types and marks", "[csv][detection]") {
