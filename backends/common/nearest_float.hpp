@@ -5,6 +5,7 @@
 // could lie in that gap are all the digits compared with it exactly.
 #pragma once
 
+#include "common/integer_text.hpp"
 #include "common/lanes.hpp"
 
 namespace trommel {
@@ -57,13 +58,7 @@ struct Decimal {
   const char* digits_end;
 
   /// How many digits it has before the point; zero or less below 1. `leading` must not be zero.
-  [[nodiscard]] TROMMEL_FUNCTION Index magnitude() const { return digit_count(leading) + exponent; }
-
-  TROMMEL_FUNCTION static int digit_count(std::uint64_t value) {
-    int count = 0;
-    for (; value != 0; value /= 10) ++count;
-    return count;
-  }
+  [[nodiscard]] TROMMEL_FUNCTION Index magnitude() const { return spell::digit_count(leading) + exponent; }
 };
 
 /// A number's digits from the first that is not zero, and then zeros for ever.
@@ -102,7 +97,7 @@ class ExactDecimal {
 
   /// Negative, zero or positive as `number`, which must not be zero, is below, at or above this value.
   [[nodiscard]] TROMMEL_FUNCTION int compare(const Decimal& number) const {
-    Index digits_left = 9 * Index{size_ - 1} + Decimal::digit_count(limbs_[size_ - 1]);
+    Index digits_left = 9 * Index{size_ - 1} + spell::digit_count(limbs_[size_ - 1]);
     if (number.magnitude() != digits_left + scale_) return number.magnitude() < digits_left + scale_ ? -1 : 1;
     for (SignificantDigits theirs(number); !theirs.done() || digits_left > 0;) {
       const int difference = theirs.next() - (digits_left > 0 ? digit(--digits_left) : 0);

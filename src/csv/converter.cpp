@@ -68,8 +68,7 @@ Converter::Converter(Call& call, const Spellings& spellings, const std::vector<C
   batch_.notation = spellings.on_host();
   if (call.memory() == Memory::host) return;
   const auto upload = [&](const std::vector<char>& text) { return text.empty() ? nullptr : call.upload(text); };
-  batch_.notation = {spellings.marks, upload(spellings.date_format), upload(spellings.nulls),
-                     call.upload(powers_of_five())};
+  batch_.notation = {spellings.marks, upload(spellings.date_format), upload(spellings.nulls), powers_of_five(call)};
 }
 
 void Converter::reserve_rows(Index rows, double outlook) {

@@ -38,12 +38,12 @@ struct ListFields : ListedRecords {
   KOKKOS_FUNCTION void operator()(Index i) const {
     first_fields[i] = fields_before + fields[i];
     field_counts[i] = fields[i + 1] - fields[i];
-    std::uint32_t at = *start_of(i);
-    for (Index field = fields_before + fields[i]; field < fields_before + fields[i + 1]; ++field, ++at) {
-      while (tokens.marks.dialect.whitespace && csv::is_blank(tokens.marks.text[at])) ++at;
-      begins[field] = tokens.origin.offset + at;
-      at = tokens.marks.field_ends().find(at, 0);
-      ends[field] = tokens.origin.offset + at;
+    csv::RowCursor cursor{*start_of(i)};
+    for (Index field = fields_before + fields[i]; field < fields_before + fields[i + 1]; ++field) {
+      csv::Span span = cursor.next(tokens.marks, 0);
+      while (tokens.marks.dialect.whitespace && csv::is_blank(tokens.marks.text[span.begin])) ++span.begin;
+      begins[field] = tokens.origin.offset + span.begin;
+      ends[field] = tokens.origin.offset + span.end;
     }
   }
 };

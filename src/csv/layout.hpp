@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "csv/options.hpp"
 #include "csv/source.hpp"
 
@@ -21,6 +23,14 @@ struct Layout {
   Index mean_record_bytes = 0;
   std::vector<SampledColumn> columns{};
   CsvReport report{};  // with the names
+
+  /// Enough, as a rule, for so many rows. Beyond 2^31 rows it is more than any text.
+  [[nodiscard]] Index likely_bytes(Index rows) const {
+    constexpr Index ample = Index{1} << 62;
+    if (rows >= csv::Text::longest) return ample;
+    const Index bytes = rows * mean_record_bytes;
+    return std::min(1 + bytes + bytes / 4, ample);
+  }
 };
 
 /// `settles_types` asks for all 1,000 records, even if they are long.

@@ -21,11 +21,10 @@ class Pass {
         skips_misfits_(skips_ && std::ranges::any_of(plans, &ColumnPlan::can_misfit)) {}
 
   std::optional<PassResult> run(const std::function<void(Index offset)>& report_progress) {
-    Walk walk{layout_.dialect, width(), stretch_.from, stretch_.wanted, options_.chunk_bytes};
-    if (stretch_.row_limit < csv::Text::longest) {
-      const Index passed = std::max<Index>(stretch_.wanted.begin - stretch_.from.offset, 0);
-      walk.likely_bytes = passed + stretch_.row_limit * layout_.mean_record_bytes / 8 * 9;
-    }
+    const Index passed = std::clamp<Index>(stretch_.wanted.begin - stretch_.from.offset, 0, csv::Text::longest);
+    const Walk walk{layout_.dialect,      width(),
+                    stretch_.from,        stretch_.wanted,
+                    options_.chunk_bytes, passed + layout_.likely_bytes(stretch_.row_limit)};
     result_.end =
         stretch_.row_limit == 0 ? stretch_.from : walk_records(call_, source_, walk, [&](const Tokens& tokens) {
           const std::optional<Location> stop = read_chunk(tokens);
@@ -86,13 +85,12 @@ class Pass {
   Outlook forecast(const Tokens& tokens, Index rows) {
     const Index begin = std::max(stretch_.from.offset, stretch_.wanted.begin);
     if (tokens.end >= stretch_.wanted.end || rows == 0) return {1, 1};
-    if (converter_.rows() == 0) {
-      density_ = relative_density(source_, layout_.dialect, begin, tokens.end, stretch_.wanted.end);
-    }
+    const double density =
+        converter_.rows() == 0 ? relative_density(source_, layout_.dialect, begin, tokens.end, stretch_.wanted.end) : 1;
     const double rest = static_cast<double>(stretch_.wanted.end - tokens.end) / static_cast<double>(tokens.end - begin);
     const double most =
         std::max(1.0, static_cast<double>(stretch_.row_limit) / static_cast<double>(converter_.rows() + rows));
-    return {std::min(1 + rest * std::exchange(density_, 1), most), std::min(1 + rest, most)};
+    return {std::min(1 + rest * density, most), std::min(1 + rest, most)};
   }
 
   void require_good_records(const Tokens& tokens, RecordList bad, const std::vector<csv::Findings>& findings) const {
@@ -140,7 +138,6 @@ class Pass {
   bool skips_;
   bool skips_misfits_;
   bool is_abandoned_ = false;
-  double density_ = 1;
   PassResult result_;
 };
 

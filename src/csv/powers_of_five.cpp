@@ -3,6 +3,8 @@
 #include <array>
 #include <ranges>
 
+#include "core/call.hpp"
+
 namespace trommel::detail {
 namespace {
 
@@ -57,6 +59,17 @@ std::vector<PowerOfFive> compute() {
 const std::vector<PowerOfFive>& powers_of_five() {
   static const std::vector<PowerOfFive> table = compute();
   return table;
+}
+
+const PowerOfFive* powers_of_five(Call& call) {
+  const std::vector<PowerOfFive>& table = powers_of_five();
+  if (call.memory() == Memory::host) return table.data();
+  return &call.helper<PowerOfFive>([&] {
+    const Buffer copy =
+        allocate(call.space(), "trommel::powers_of_five", std::ssize(table) * Index{sizeof(PowerOfFive)});
+    call.upload(table, static_cast<PowerOfFive*>(copy.get()));
+    return copy;
+  });
 }
 
 }  // namespace trommel::detail

@@ -44,8 +44,7 @@ class Reader {
     const Index end = std::max(begin, std::min(end_, begin + std::min(bytes, endless - begin)));
 
     // No more of a stream is held than the row limit is likely to need, and then four times that, and so on.
-    const bool is_rationed = !source_->size() && rows_left_ < csv::Text::longest;
-    Index span = is_rationed ? 1 + 2 * rows_left_ * layout_.mean_record_bytes : endless;
+    Index span = source_->size() ? endless : layout_.likely_bytes(rows_left_);
     std::vector<Column> columns(plans_.size());
     PassResult result;
     for (;; span *= 4) {

@@ -154,13 +154,17 @@ class Walker {
 
 }  // namespace
 
+const char* bytes_of(const Call& call, const Input& text) {
+  if (text.width != 1) call.fail("the text must be bytes, not ", name_of(text.type));
+  return text.as<char>();
+}
+
 std::unique_ptr<Source> open_source(const Call& call, const CsvInput& input, const std::string& encoding) {
   if (const auto* file = std::get_if<std::filesystem::path>(&input.origin)) {
     return std::make_unique<Source>(call.name(), *file, encoding);
   }
   const auto& text = std::get<Input>(input.origin);
-  if (text.width != 1) call.fail("the text must be bytes, not ", name_of(text.type));
-  const char* bytes = text.as<char>();
+  const char* bytes = bytes_of(call, text);
   Source::Read read = [=](char* to, Index offset, Index size) { std::copy_n(bytes + offset, size, to); };
   if (text.memory == Memory::device) {
     call.require_accessible("the text", text.memory);

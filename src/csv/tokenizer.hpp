@@ -10,6 +10,9 @@
 
 namespace trommel::detail {
 
+/// Throws unless the text is made of them.
+const char* bytes_of(const Call& call, const Input& text);
+
 /// Waits for the instance, whose kernels may be writing the text.
 std::unique_ptr<Source> open_source(const Call& call, const CsvInput& input, const std::string& encoding);
 

@@ -23,7 +23,7 @@ struct IndexedFields {
   FirstFault* outside;
 
   IndexedFields(Call& call, const Input& bytes, const CsvIndex& index)
-      : text(bytes.as<char>()),
+      : text(bytes_of(call, bytes)),
         size(bytes.size),
         dialect(dialect_of(call, index.syntax)),
         begins(positions(call, "field_begins", index.field_begins)),
@@ -31,7 +31,6 @@ struct IndexedFields {
         count(index.field_begins.size),
         outside(call.take_filled<FirstFault>(1, 0xff)) {
     call.require_accessible("the text", bytes.memory);
-    if (bytes.width != 1) call.fail("the text must be bytes, not ", name_of(bytes.type));
     if (index.field_ends.size != count) call.fail("field_begins and field_ends differ in length");
   }
 

@@ -61,8 +61,7 @@ class RowWriter {
   RowWriter(Call& call, const Table& table, const std::vector<WrittenColumn>& columns, char delimiter, OutputFile& file)
       : call_(call),
         table_(table),
-        written_{call.upload(columns), std::ssize(columns), column_to_mark(columns), delimiter,
-                 call.upload(powers_of_five())},
+        written_{call.upload(columns), std::ssize(columns), column_to_mark(columns), delimiter, powers_of_five(call)},
         cells_(table.rows() * std::ssize(columns)),
         has_text_(std::ranges::any_of(columns, &WrittenColumn::is_text)),
         // A slice holds a batch without strings. Pinning is slow, so a small table gets less.
