@@ -1,6 +1,7 @@
 #include "csv/names.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -37,7 +38,8 @@ std::vector<std::string> names_in_comments(std::span<const std::string> comments
 }
 
 std::vector<std::string> made_unique(std::vector<std::string> names) {
-  const std::unordered_set<std::string_view> distinct(names.begin(), names.end(), names.size());
+  std::pmr::monotonic_buffer_resource nodes;  // or a wide table's would take as many allocations
+  const std::pmr::unordered_set<std::string_view> distinct(names.begin(), names.end(), names.size(), {}, {}, &nodes);
   if (distinct.size() == names.size() && !distinct.contains("")) return names;
 
   std::unordered_set<std::string> taken(names.begin(), names.end());

@@ -19,18 +19,21 @@ class Lines {
 
   /// The next line without its end, valid until the next call.
   std::string_view next() {
-    std::size_t end = buffer_.find_first_of("\r\n", at_);
+    std::size_t end = find_line_end();
     // The byte after a CR has to be in the buffer too.
-    while (end >= buffer_.size() - std::min<std::size_t>(buffer_.size(), 1) && refill()) {
-      end = buffer_.find_first_of("\r\n");
-    }
-    end = std::min(end, buffer_.size());
+    while (end >= buffer_.size() - std::min<std::size_t>(buffer_.size(), 1) && refill()) end = find_line_end();
     const std::string_view line = std::string_view(buffer_).substr(at_, end - at_);
     at_ = std::min(buffer_.size(), end + (buffer_.compare(end, 2, "\r\n") == 0 ? 2 : 1));
     return line;
   }
 
  private:
+  /// Or the buffer's. find_first_of would make a call for each byte of a wide header.
+  [[nodiscard]] std::size_t find_line_end() const {
+    const std::string_view rest = std::string_view(buffer_).substr(at_);
+    return at_ + (std::ranges::find_if(rest, [](char byte) { return byte == '\r' || byte == '\n'; }) - rest.begin());
+  }
+
   bool refill() {
     if (source_.ends_at(origin_ + std::ssize(buffer_))) return false;
     const Index kept = std::ssize(buffer_) - static_cast<Index>(at_);
