@@ -159,8 +159,9 @@ class CellConverter {
     const QuickCell<Text> cell(text, begin, select(suits, end, begin + 1), select(suits, head, Word('1')));
     auto value = cell.template read<Stored>(sink_.target, batch_.notation);
     if constexpr (is_vector<Word>) {
-      if (any(suits && value.kinds == 0U))
+      if (any(suits && value.kinds == 0U)) {
         value = cell.template read_again<Stored>(value, sink_.target, batch_.notation);
+      }
     }
     const auto is_read = suits && value.kinds != 0U && (value.kinds & sink_.strange) == 0U;
     return Attempt<Word>{is_read || is_null, select(is_null, kind::null, value.kinds),

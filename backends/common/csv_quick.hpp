@@ -180,7 +180,7 @@ class QuickCell {
                    select(is_minus(), Word(0) - number.value, number.value));
   }
 
-  /// A bit for each in the last word, as far back as an exponent's can be. Of a number's characters, only they have it.
+  /// Where an exponent's letter could be in the last word, the bit that of a number's characters only letters have.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Word letters_at_end() const {
     return digits_at(end_ - 8).last(at_most(size_, 5U)).digits & 0x40 * each_byte;
   }
@@ -271,6 +271,7 @@ class QuickCell {
     const Flag is_long = size_ > 8U || (Digits::of(head_).first(size_).digits & 0x40 * each_byte) != 0U;
     if (any(is_long)) {
       if constexpr (is_vector<Word> && sizeof(Float) == 8) {
+        // Up to 15 digits are exact as a double, like those of a short number.
         if (!any(size_ > 16U || letters_at_end() != 0U)) {
           const Parts parts = medium_parts(notation.marks.decimal, notation.powers);
           const Word quotient = double_quotient(parts.digits, power_of_ten(parts.fraction_count, notation.powers));

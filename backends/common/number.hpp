@@ -112,8 +112,9 @@ class Numeral {
 
   /// Whether a double would make infinity or zero of a number that is neither, such as the code 12e345.
   [[nodiscard]] TROMMEL_FUNCTION bool is_beyond_doubles(const PowerOfFive* powers) const {
-    if (decimal_.leading == 0 || (-safe_exponent <= decimal_.exponent && decimal_.exponent <= safe_exponent))
+    if (decimal_.leading == 0 || (-safe_exponent <= decimal_.exponent && decimal_.exponent <= safe_exponent)) {
       return false;
+    }
     const std::uint64_t nearest = nearest_float<double>(decimal_, powers);
     return form_ != Form::integer && (nearest == 0 || nearest == Binary<double>::infinity);
   }

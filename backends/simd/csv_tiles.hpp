@@ -58,8 +58,9 @@ class Tiles {
 
 /// Into the second cache. A table has more columns than a processor can follow by itself.
 inline void prefetch(const void* first, std::size_t bytes) {
-  for (std::size_t at = 0; at < bytes; at += cache_line_bytes)
+  for (std::size_t at = 0; at < bytes; at += cache_line_bytes) {
     __builtin_prefetch(static_cast<const char*>(first) + at, 0, 2);
+  }
 }
 
 /// Prefetches the text that follows a tile, a piece with each of its groups in each of some columns.

@@ -27,7 +27,7 @@ class VectorStrip {
     feeds_[0] = std::uint64_t{bytes[-1] == '\n'} << 63;
     feeds_[blocks + 1] = std::uint64_t{bytes[csv::strip_bytes] == '\n'};
     for (std::size_t b = 0; b < blocks; ++b) {
-      __builtin_prefetch(bytes + csv::strip_bytes + b * csv::block_bytes);
+      __builtin_prefetch(bytes + csv::strip_bytes + b * csv::block_bytes);  // the next strip
       const auto found = csv::find_characters(VectorBytes(bytes + b * csv::block_bytes), dialect);
       quotes_[b] = found.quotes;
       blanks_[b] = found.blanks;

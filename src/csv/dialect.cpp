@@ -62,8 +62,9 @@ bool has_only_months(const Sample& sample) {
 
 /// Asks if every row could be one number such as 1 234,56, which both a comma and whitespace would split.
 void require_no_grouped_numbers(const Source& source, const Sample& sample, const CsvOptions& options) {
-  if (options.decimal == '.' || options.thousands.value_or(' ') != ' ' || (options.decimal && options.thousands))
+  if (options.decimal == '.' || options.thousands.value_or(' ') != ' ' || (options.decimal && options.thousands)) {
     return;
+  }
   const Record* example = nullptr;
   for (const Record& row : likely_rows(sample)) {
     const Scanner line = scan_line(sample, row);

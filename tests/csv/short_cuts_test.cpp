@@ -159,7 +159,11 @@ TEST_CASE("Strings of every size, in runs with and without quotes", "[csv][strin
     for (int row = dice.between(1, 400); row > 0; --row) {
       for (const int size : most) {
         const std::string cell = dice.word("abcdefgh ", dice.between(0, size));
-        text += has_quotes && dice.one_in(9) ? '"' + cell + R"("")" + cell + '"' : cell;
+        if (has_quotes && dice.one_in(9)) {
+          text.append(1, '"').append(cell).append(2, '"').append(cell).append(1, '"');
+        } else {
+          text += cell;
+        }
         text += ',';
       }
       text.back() = '\n';
