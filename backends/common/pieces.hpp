@@ -40,7 +40,7 @@ TROMMEL_HOT_FUNCTION int place_in_piece(const char* address) {
 }
 
 /// The most pieces that so many bytes can touch.
-TROMMEL_FUNCTION constexpr Index pieces_for(Index bytes) { return (bytes + 2 * piece_bytes - 2) / piece_bytes; }
+TROMMEL_FUNCTION constexpr Index pieces_for(Index bytes) { return ceil_div(bytes + piece_bytes - 1, piece_bytes); }
 
 /// Division of numbers below 2^51 by one known only at run time, for which a GPU has no instruction.
 struct Divisor {
@@ -82,7 +82,7 @@ struct Straddle {
 
   /// The same anywhere.
   TROMMEL_HOT_FUNCTION void load(Bytes bytes, Index offset, int begin, int end) {
-    if (__builtin_expect(offset >= piece_bytes && offset + 2 * piece_bytes <= bytes.size, 1)) {
+    if (__builtin_expect(offset >= piece_bytes && offset + Index{2} * piece_bytes <= bytes.size, 1)) {
       return load_inner(bytes.data + offset, begin, end);
     }
     // The outermost pieces of an array hold bytes that are not its own.
@@ -197,16 +197,5 @@ class PieceMaker {
   std::uint64_t inner_rows_;
   bool keeps_missing_;
 };
-
-/// Makes one of the pieces_for(width) pieces of a row on its own, at `to`, from the row at `source` bytes into `from`.
-TROMMEL_HOT_FUNCTION void make_piece_of_row(Bytes from, Index source, char* to, Index width, Index number) {
-  const Index offset = number * piece_bytes - place_in_piece(to);
-  if (offset >= width) return;
-  const int begin = offset < 0 ? static_cast<int>(-offset) : 0;
-  const int end = static_cast<int>(min_of<Index>(width - offset, piece_bytes));
-  Straddle straddle;
-  straddle.load(from, source + offset, begin, end);
-  store_piece(to, offset, straddle.piece(), begin, end);
-}
 
 }  // namespace trommel

@@ -36,6 +36,18 @@ struct ColumnPair {
     const auto alignment = static_cast<Index>(lowest_bit<std::uint64_t>(place_in_piece(to) | width | piece_bytes));
     return ceil_div(width + piece_bytes - alignment, piece_bytes);
   }
+
+  /// Makes one of those, for a row that moves on its own.
+  TROMMEL_HOT_FUNCTION void make_piece_of_row(Index from_rows, Index source, Index target, Index number) const {
+    char* row = to + target * width;
+    const Index offset = number * piece_bytes - place_in_piece(row);
+    if (offset >= width) return;
+    const int begin = offset < 0 ? static_cast<int>(-offset) : 0;
+    const int end = static_cast<int>(min_of<Index>(width - offset, piece_bytes));
+    Straddle straddle;
+    straddle.load({from, from_rows * width}, source * width + offset, begin, end);
+    store_piece(row, offset, straddle.piece(), begin, end);
+  }
 };
 
 /// Steps that move a tile of rows through all columns take only rows up to this width. A tile of wider ones would be
@@ -92,7 +104,7 @@ struct MoveWords {
   RowMove move;
   ColumnPair column;
 
-  [[nodiscard]] Index count() const { return move.extent.most; }
+  [[nodiscard]] TROMMEL_FUNCTION static Index items_for(Index rows) { return rows; }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Word load(Index source) const {
     return source == no_row ? Word{} : load_aligned<Word>(column.from + source * Index{sizeof(Word)});
@@ -117,7 +129,7 @@ struct GatherPieces {
   ColumnPair column;
   PieceMaker maker{column.from, move.sources.rows, column.width, move.keeps_missing};
 
-  [[nodiscard]] Index count() const { return pieces_for(move.extent.most * column.width); }
+  [[nodiscard]] TROMMEL_FUNCTION Index items_for(Index rows) const { return pieces_for(rows * column.width); }
   [[nodiscard]] TROMMEL_HOT_FUNCTION std::uint64_t load(Index row) const { return move.sources.values[row]; }
   [[nodiscard]] TROMMEL_HOT_FUNCTION Index at(Index row) const { return move.sources.check<Atomics>(row, load(row)); }
 
@@ -133,25 +145,33 @@ struct ScatterPieces {
   ColumnPair column;
   Divisor pieces{column.pieces_per_row()};
 
-  [[nodiscard]] Index count() const { return move.extent.most * pieces.value; }
+  [[nodiscard]] TROMMEL_FUNCTION Index items_for(Index rows) const { return rows * pieces.value; }
 
   TROMMEL_HOT_FUNCTION void operator()(Index piece) const {
     const Index i = pieces.quotient(piece);
     const Index target = i < move.extent.size() ? move.targets.at<Atomics>(i) : no_row;
     if (target == no_row) return;
-    make_piece_of_row({column.from, move.sources.rows * column.width}, move.sources.at<Atomics>(i) * column.width,
-                      column.to + target * column.width, column.width, piece - i * pieces.value);
+    column.make_piece_of_row(move.sources.rows, move.sources.at<Atomics>(i), target, piece - i * pieces.value);
   }
 };
 
 /// Calls `body` with the one of those three that suits.
 template <class Atomics, class Body>
 void with_mover(const RowMove& move, const ColumnPair& column, Body body) {
-  if (column.is_words())
+  if (column.is_words()) {
     return column.with_word([&]<class Word>(Word) { body(MoveWords<Word, Atomics>{move, column}); });
+  }
   if (move.targets.is_given()) return body(ScatterPieces<Atomics>{move, column});
   body(GatherPieces<Atomics>{move, column});
 }
+
+/// Gives each target the greatest number of a row that has it. `winners` starts below all.
+template <class Number>
+struct Claims {
+  RowIndices targets;
+  Extent extent;
+  Number* winners;
+};
 
 /// The rows of a RowSet, and where their numbers go, if they are wanted.
 struct Compaction {

@@ -1,5 +1,6 @@
 # An object library that does not link Kokkos, whose compiler launcher and flags would otherwise apply here.
 add_library(trommel_cuda OBJECT
+  claims.cu
   csv_convert.cu
   csv_strings.cu
   csv_tokenize.cu

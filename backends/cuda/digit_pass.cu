@@ -43,8 +43,9 @@ __global__ void __launch_bounds__(block_size) count_tile(DigitPass pass) {
     for (const unsigned digit : digits) atomicAdd(counts + digit, 1);
   }
   __syncthreads();
-  for (unsigned digit = threadIdx.x; digit < pass.digits.count; digit += block_size)
+  for (unsigned digit = threadIdx.x; digit < pass.digits.count; digit += block_size) {
     pass.start(digit, blockIdx.x) = counts[digit];
+  }
 }
 
 /// A row of the tile, in sorted order.
@@ -95,17 +96,17 @@ class SortedTile {
     for (int piece = thread_in_block(); piece < kept_ * pieces.value; piece += block_size) {
       const Index place = pieces.quotient(piece);
       const Entry entry = memory_.sorting.sorted[place];
-      make_piece_of_row({column.from, from_rows * column.width}, (first_row_ + entry.row()) * column.width,
-                        column.to + (bases_[entry.digit()] + place) * column.width, column.width,
-                        piece - place * pieces.value);
+      column.make_piece_of_row(from_rows, first_row_ + entry.row(), bases_[entry.digit()] + place,
+                               piece - place * pieces.value);
     }
   }
 
   /// Frees shared memory for columns of words.
   __device__ void take_entries() {
 #pragma unroll
-    for (int k = 0; k < rows_per_thread; ++k)
+    for (int k = 0; k < rows_per_thread; ++k) {
       entries_[k] = place_of_item(k) < kept_ ? memory_.sorting.sorted[place_of_item(k)] : Entry{};
+    }
   }
 
   template <class Word>
@@ -129,7 +130,7 @@ class SortedTile {
 #pragma unroll
     for (int k = 0; k < rows_per_thread; ++k) {
       const Entry entry = entries_[k];
-      if (place_of_item(k) < kept_) to[bases_[entry.digit()] + k * block_size] = staged[entry.row()];
+      if (place_of_item(k) < kept_) to[bases_[entry.digit()] + Index{k} * block_size] = staged[entry.row()];
     }
   }
 

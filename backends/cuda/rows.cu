@@ -33,8 +33,9 @@ __global__ void __launch_bounds__(block_size) move_words(MoveWords<Word, Atomics
   for (int k = 0; k < words_per_thread; ++k) words[k] = mover.load(sources[k]);
 #pragma unroll
   for (int k = 0; k < words_per_thread; ++k) {
-    if (first + k * block_size < size)
+    if (first + Index{k} * block_size < size) {
       mover.store(sources[k], move.targets.check<Atomics>(entry(k), targets[k]), words[k]);
+    }
   }
 }
 
@@ -42,17 +43,17 @@ template <class Mover>
 __global__ void __launch_bounds__(block_size, resident_blocks) move_pieces(Mover mover) {
   const Index first = Index{blockIdx.x} * block_size * pieces_per_thread + threadIdx.x;
 #pragma unroll 1
-  for (int k = 0; k < pieces_per_thread; ++k) mover(first + k * block_size);
+  for (Index k = 0; k < pieces_per_thread; ++k) mover(first + k * block_size);
 }
 
 template <class Word>
 void launch_mover(const Queue& queue, const MoveWords<Word, Atomics>& mover) {
-  launch(queue, move_words<Word>, blocks_for<words_per_thread>(mover.count()), mover);
+  launch(queue, move_words<Word>, blocks_for<words_per_thread>(mover.items_for(mover.move.extent.most)), mover);
 }
 
 template <class Mover>
 void launch_mover(const Queue& queue, const Mover& mover) {
-  launch(queue, move_pieces<Mover>, blocks_for<pieces_per_thread>(mover.count()), mover);
+  launch(queue, move_pieces<Mover>, blocks_for<pieces_per_thread>(mover.items_for(mover.move.extent.most)), mover);
 }
 
 }  // namespace

@@ -63,6 +63,10 @@ struct Atomics {
     at(address).fetch_min(value, ::cuda::memory_order_relaxed);
   }
   template <class T>
+  __device__ static void max(T* address, T value) {
+    at(address).fetch_max(value, ::cuda::memory_order_relaxed);
+  }
+  template <class T>
   __device__ static void add(T* address, T value) {
     at(address).fetch_add(value, ::cuda::memory_order_relaxed);
   }

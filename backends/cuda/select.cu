@@ -58,8 +58,9 @@ __device__ void move_words(const KeptRows& kept, const ColumnPair& column, Turns
     const int first = turn * warp_size * in_flight + lane() - passed;
     Word words[in_flight];
 #pragma unroll
-    for (int k = 0; k < in_flight; ++k)
+    for (int k = 0; k < in_flight; ++k) {
       words[k] = from[kept.list[min_of(max_of(first + k * warp_size, 0), kept.count - 1)]];
+    }
 #pragma unroll
     for (int k = 0; k < in_flight; ++k) {
       if (const int at = first + k * warp_size; at >= 0 && at < kept.count) to[at] = words[k];

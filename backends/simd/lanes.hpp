@@ -73,8 +73,9 @@ struct Lanes {
 
   static Lanes load(const std::uint64_t* from) {
     Lanes lanes = 0;
-    for (std::uint32_t v = 0; v < vector_count; ++v)
+    for (std::uint32_t v = 0; v < vector_count; ++v) {
       lanes.raw[v] = hn::LoadU(word_tag, from + std::size_t{v} * vector_lanes);
+    }
     return lanes;
   }
 

@@ -20,6 +20,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Index line_bytes = 64;
 
+/// To the L2 cache, which can have three times as many lines on their way as the L1.
+inline void prefetch_line(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 /// Writes adjacent bytes. An output too large for the caches goes past them in whole lines, which spares reading each
 /// line before it is overwritten.
 class Outlet {
@@ -44,15 +47,17 @@ class Outlet {
 
   void advance(Index bytes) {
     next_ += bytes;
-    if (!streams_ || (held_ += bytes) < line_bytes) return;
+    held_ += bytes;
+    if (!streams_ || held_ < line_bytes) return;
     Index done = 0;
     if (foreign_ > 0) {
       std::memcpy(next_ - (held_ - foreign_), buffer_ + foreign_, line_bytes - foreign_);
       foreign_ = 0;
       done = line_bytes;
     }
-    for (char* to = next_ - (held_ - done); done + line_bytes <= held_; done += line_bytes, to += line_bytes)
+    for (char* to = next_ - (held_ - done); done + line_bytes <= held_; done += line_bytes, to += line_bytes) {
       stream_line(to, buffer_ + done);
+    }
     std::memcpy(buffer_, buffer_ + done, line_bytes);
     held_ -= done;
   }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "simd/atomics.hpp"
+#include "simd/wide_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/rows.cpp"
@@ -16,9 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace trommel::simd::HWY_NAMESPACE {
 namespace {
-
-/// To the L2 cache, which can have three times as many lines on their way as the L1.
-void prefetch_line(const char* address) { __builtin_prefetch(address, 0, 2); }
 
 /// Rows of `Least` to `Most` bytes, which move without a loop: as one word, or as two that overlap.
 template <Index Least, Index Most>
@@ -143,14 +141,15 @@ HWY_FLATTEN void move_kept_tile(const Compaction& compaction, const ColumnBatch&
   if (compaction.kept.size() == 0) return;
   const RowSet& selection = compaction.selection;
   const Index first = tile * kept_tile_rows;
-  const Index tile_rows = min_of<Index>(kept_tile_rows, selection.rows - first);
+  const auto tile_rows = min_of<Index>(kept_tile_rows, selection.rows - first);
   const Index first_place = selection.rank(first);
 
   std::uint16_t list[kept_tile_rows + longest_lead];
   Index count = 0;
   for (Index row = 0; row < tile_rows; row += 64) {
-    for (std::uint64_t bits = selection.bits[(first + row) / 64]; bits != 0; bits &= bits - 1)
+    for (std::uint64_t bits = selection.bits[(first + row) / 64]; bits != 0; bits &= bits - 1) {
       list[count++] = row + trailing_zeros(bits);
+    }
   }
   if (count == 0) return;
   std::fill_n(list + count, longest_lead, list[count - 1]);
@@ -180,8 +179,9 @@ HWY_FLATTEN void count_tile(const DigitPass& pass, Index tile) {
   std::uint32_t counts[most_digits + 1][copies];
   std::memset(counts, 0, (digits.count + 1) * sizeof counts[0]);
   digits.with_keys([&](const auto* keys) {
-    for (Index row = first, end = first + pass.rows_in(tile); row < end; ++row)
+    for (Index row = first, end = first + pass.rows_in(tile); row < end; ++row) {
       ++counts[digits.checked<Atomics>(row, keys[row])][row & (copies - 1)];
+    }
   });
   for (std::uint32_t digit = 0; digit < digits.count; ++digit) {
     pass.start(digit, tile) = counts[digit][0] + counts[digit][1] + counts[digit][2] + counts[digit][3];
@@ -210,8 +210,9 @@ HWY_FLATTEN void move_digit_tile(const DigitPass& pass, const ColumnBatch& colum
     for (int row = 0; row < tile_rows; ++row) sorted[ends[digits.of(keys[first + row])]++] = row;
   });
   const auto for_each_run = [&](auto body) {
-    for (std::uint32_t digit = 0, begin = 0; digit < digits.count; begin = ends[digit++])
+    for (std::uint32_t digit = 0, begin = 0; digit < digits.count; begin = ends[digit++]) {
       body(starts[digit], begin, ends[digit] - begin);
+    }
   };
 
   if (pass.places != nullptr) {
@@ -221,8 +222,9 @@ HWY_FLATTEN void move_digit_tile(const DigitPass& pass, const ColumnBatch& colum
   }
   Outlet outlet(bytes_of(pass.total(), columns));
   const auto tile_of = [&](int c) { return columns.pairs[c].from + first * columns.pairs[c].width; };
-  for (Index at = 0; columns.count > 0 && at < tile_rows * columns.pairs[0].width; at += line_bytes)
+  for (Index at = 0; columns.count > 0 && at < tile_rows * columns.pairs[0].width; at += line_bytes) {
     prefetch_line(tile_of(0) + at);
+  }
   for (int c = 0; c < columns.count; ++c) {
     // The next column is read in its order while this one is written in the digits'.
     const int next = min_of(c + 1, columns.count - 1);

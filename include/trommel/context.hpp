@@ -65,7 +65,8 @@ class Context {
   /// Waits for the work on this context's instance.
   void fence() const;
 
-  /// Throws the first fault of the calls that were given Check::later since the last check. Waits, if there were any.
+  /// Throws the first fault of the calls that were given Check::later since the last check. Waits only if one has a
+  /// verdict outstanding, so it is no fence.
   void check();
 
   /// Scratch memory held, not counting pinned staging buffers.

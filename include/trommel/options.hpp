@@ -9,7 +9,7 @@ namespace trommel {
 /// When a call reports a fault that only its kernels can find, such as an index out of range.
 enum class Check : std::uint8_t {
   now,   ///< it waits, and throws
-  later  ///< it returns at once, and Context::check throws; a bare instance cannot take this
+  later  ///< it returns at once, and Context::check throws, without the offending value; needs a Context
 };
 
 struct RowOptions {

@@ -20,11 +20,11 @@ struct ScatterOptions {
 };
 
 /// to[c][targets[i]] = from[c][i]; -1 drops the row. Of rows with one target, the last wins. Other rows of `to` stay.
-/// Scratch: up to an index for each row of `to` and three for each of `from`; with `unique`, on the host, none.
+/// Scratch: up to an index for each row of `to` and 16 bytes for each of `from`; with `unique`, on the host, none.
 void scatter(const ContextRef& context, Input targets, const std::vector<Input>& from, const std::vector<Output>& to,
              const ScatterOptions& options = {});
 
-/// Gathers in place: row i becomes what row order[i] was. A repeated index is an error too, and after an error the
+/// Gathers in place: row i becomes what row order[i] was. A row named twice is an error too, and after an error the
 /// columns are as they were. Scratch: the widest column, or 64 MiB if that is more.
 void permute(const ContextRef& context, Input order, const std::vector<Output>& columns,
              const RowOptions& options = {});

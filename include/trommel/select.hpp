@@ -1,7 +1,7 @@
 // Keeping, removing and grouping the rows of a list of columns. For predicates, include <trommel/select_if.hpp>.
 //
 // A mask holds bool or integers. Calls that return the number of rows kept wait for it, unless `count` is set. An
-// output too short is an error that states the length needed.
+// output too short is an error that states the length needed, and its rows beyond the count stay as they are.
 #pragma once
 
 #include <trommel/options.hpp>
@@ -23,7 +23,8 @@ struct RemoveOptions {
 };
 
 /// Removes, in place, the rows whose `mask` is not zero, and returns how many are left. The mask may be one of the
-/// columns. Scratch: as compact's and the widest column, or 64 MiB if that is more; unless `stable`, an index a row.
+/// columns, and the rows beyond the count keep what they held. Scratch: as compact's and the widest column, or 64 MiB
+/// if that is more; unless `stable`, an index a row.
 Index remove_if(const ContextRef& context, Input mask, const std::vector<Output>& columns,
                 const RemoveOptions& options = {});
 

@@ -23,7 +23,7 @@ std::shared_ptr<void> allocate(std::size_t bytes) {
 }
 
 template <class Algorithm>
-Run with_storage(Algorithm algorithm) {
+Run with_storage(const Algorithm& algorithm) {
   std::size_t bytes = 0;
   algorithm(nullptr, bytes);
   return [algorithm, bytes, storage = allocate(bytes)]() mutable { algorithm(storage.get(), bytes); };

@@ -1,7 +1,8 @@
 // Large arrays that are made, and checked, where they lie.
 #pragma once
 
-#include <trommel/detail/kernels.hpp>
+#include <trommel/detail/for_each.hpp>
+#include <trommel/detail/launch.hpp>
 
 #include "support/harness.hpp"
 

@@ -35,7 +35,7 @@ Seconds median_seconds(
   seconds_of(context, run);
   std::vector<double> runs;
   std::vector<double> frees;
-  for (double all = 0; runs.size() < 3 || all < (runs.size() < 9 ? 1 : 2e-3); all += runs.back()) {
+  while (runs.size() < 3 || std::reduce(runs.begin(), runs.end()) < (runs.size() < 9 ? 1 : 2e-3)) {
     frees.push_back(seconds_of(context, free_result));
     runs.push_back(seconds_of(context, run));
   }

@@ -1,5 +1,9 @@
 #include "core/call.hpp"
 
+#include <utility>
+
+#include "core/number_types.hpp"
+
 namespace trommel::detail {
 
 Call::Call(const ContextRef& context, const char* name, Check check) : context_(*context), name_(name), check_(check) {
@@ -9,7 +13,7 @@ Call::Call(const ContextRef& context, const char* name, Check check) : context_(
 }
 
 Call::~Call() {
-  if (first_alarm_) workspace().alarms.ignore(*first_alarm_);
+  if (has_alarms_) workspace().alarms.ignore(first_alarm_);
   frame_.reset();
   workspace().scratch.settle(space());
   Kokkos::Profiling::popRegion();
@@ -17,7 +21,7 @@ Call::~Call() {
 
 Alarm Call::alarm(Alarms::Describe describe) {
   Alarms& alarms = workspace().alarms;
-  if (!first_alarm_) first_alarm_ = alarms.begin_call(space());
+  if (!std::exchange(has_alarms_, true)) first_alarm_ = alarms.begin_call(space());
   return alarms.open(space(), [name = name_, describe = std::move(describe)](Index position) {
     return concat(name, ": ", describe(position));
   });
@@ -33,10 +37,8 @@ Alarm Call::alarm_for_range(const char* argument, const Input& array, std::funct
 }
 
 void Call::conclude() {
-  const auto fault =
-      first_alarm_ && check_ == Check::now ? workspace().alarms.close(space(), *first_alarm_) : std::nullopt;
-  first_alarm_.reset();
-  if (fault) throw Error(*fault);
+  if (!std::exchange(has_alarms_, false) || check_ == Check::later) return;
+  if (const auto fault = workspace().alarms.close(space(), first_alarm_)) throw Error(*fault);
 }
 
 char* Call::staging(Index bytes) {
@@ -77,8 +79,7 @@ void Call::require_indices(std::string_view argument, const Input& array) const 
 }
 
 void Call::require_to_hold(std::string_view argument, const Output& array, Index greatest) const {
-  if (greatest > 0 &&
-      static_cast<std::uint64_t>(greatest) > low_bits(8 * array.width - (is_signed_integer(array.type) ? 1 : 0))) {
+  if (greatest > 0 && static_cast<std::uint64_t>(greatest) > greatest_of(array.type)) {
     fail(argument, " holds ", name_of(array.type), ", but may have to hold ", greatest);
   }
 }
@@ -100,7 +101,7 @@ void Call::require_apart(std::string_view written_name, const Output& written, s
 
 std::uint64_t Call::fetch_word(const Input& array, Index i) const {
   return with_unsigned_type(array.width, [&]<class Word>(std::type_identity<Word>) -> std::uint64_t {
-    const Word word = fetch(array.as<Word>() + i);
+    const Word word = this->fetch(array.as<Word>() + i);
     return is_signed_integer(array.type) ? static_cast<std::uint64_t>(static_cast<std::make_signed_t<Word>>(word))
                                          : word;
   });

@@ -118,7 +118,8 @@ class Call {
   Context& context_;
   const char* name_;
   Check check_;
-  std::optional<std::size_t> first_alarm_;
+  std::size_t first_alarm_ = 0;
+  bool has_alarms_ = false;
   bool has_tuned_steps_ = false;
   std::optional<Scratch::Frame> frame_;
 };

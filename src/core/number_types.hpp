@@ -10,6 +10,12 @@ constexpr bool is_floating(Type type) { return type == Type::float32 || type == 
 /// Integers, floats, doubles and bool.
 constexpr bool is_number(Type type) { return is_integer(type) || is_floating(type) || type == Type::boolean; }
 
+/// The range of an integer type, or of bool.
+inline std::uint64_t greatest_of(Type type) {
+  return type == Type::boolean ? 1 : UINT64_MAX >> (64 - 8 * width_of(type) + (is_signed_integer(type) ? 1 : 0));
+}
+inline Index least_of(Type type) { return is_signed_integer(type) ? -static_cast<Index>(greatest_of(type)) - 1 : 0; }
+
 /// In a kernel, calls `body` with a zero of the C++ type for `type`, which must be a number's.
 template <class Body>
 KOKKOS_FORCEINLINE_FUNCTION void with_number_type(Type type, Body body) {

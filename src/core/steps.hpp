@@ -5,7 +5,9 @@
 // members are compiled only for a space that it serves, so a build without that back end needs no #ifdef.
 #pragma once
 
-#include <trommel/detail/kernels.hpp>
+#include <trommel/detail/cuda/queue.hpp>
+#include <trommel/detail/for_each.hpp>
+#include <trommel/detail/launch.hpp>
 
 #include "core/call.hpp"
 #include "simd/built.hpp"

@@ -155,7 +155,7 @@ class Walker {
 }  // namespace
 
 const char* bytes_of(const Call& call, const Input& text) {
-  if (text.width != 1) call.fail("the text must be bytes, not ", name_of(text.type));
+  if (text.width != 1 || text.planes != 1) call.fail("the text must be bytes, not ", name_of(text.type));
   return text.as<char>();
 }
 

@@ -52,8 +52,9 @@ void Arguments::move(Argument from_argument, const Input& from, Argument to_argu
 }
 
 void Arguments::move(const std::vector<Input>& from, const std::vector<Output>& to) {
-  if (from.size() != to.size())
+  if (from.size() != to.size()) {
     call_.fail("from has ", counted(std::ssize(from), "column"), ", but to has ", to.size());
+  }
   for (Index c = 0; c < std::ssize(from); ++c) move({"from", c}, from[c], {"to", c}, to[c]);
 }
 
@@ -73,7 +74,7 @@ void Arguments::require_rows_of(const char* argument, const Input& array) const 
 
 Columns Arguments::finish() {
   // In order of address, a plane overlaps an earlier one only if it overlaps that which ends last.
-  std::ranges::stable_sort(planes_, {}, &Plane::begin);
+  std::ranges::sort(planes_, {}, [](const Plane& plane) { return std::pair(plane.begin, plane.argument.element); });
   const Plane* last[2] = {};  // of those read, and of those written
   for (const Plane& plane : planes_) {
     for (const Plane* other : last) {

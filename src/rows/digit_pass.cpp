@@ -3,6 +3,7 @@
 #include "core/atomics.hpp"
 #include "core/share_out.hpp"
 #include "cuda/digit_pass.hpp"
+#include "rows/digit_teams.hpp"
 #include "rows/move.hpp"
 #include "scan/scan.hpp"
 #include "simd/rows.hpp"
@@ -10,7 +11,7 @@
 namespace trommel::detail {
 namespace {
 
-/// A thread takes a tile, and counts where the scan will be.
+/// A host thread takes a tile, and counts where the scan will be.
 struct CountTile {
   DigitPass pass;
 
@@ -39,28 +40,34 @@ struct PlaceTile {
   }
 };
 
-/// Tiles only find their rows' places, and leave every column to a scatter.
 template <class Space>
 struct PortableDigits : Steps<Space> {
-  static constexpr Index widest_tiled = 0;
-
-  /// Short tiles keep a GPU busy. Long ones give a host thread many, whose counts fill cache lines of their own.
-  static Index tile_rows(Index digits) { return std::max<Index>(is_host<Space> ? 8192 : 128, 4 * digits); }
+  /// On the host, tiles only find their rows' places, and leave every column to a scatter.
+  static constexpr Index widest_tiled = is_host<Space> ? 0 : widest_tiled_row;
+  static constexpr Index tile_rows = is_host<Space> ? 8192 : team_tile_rows;
 
   void count(const DigitPass& pass) const {
-    for_each(this->exec, "trommel::count_digits", pass.tiles, CountTile{pass});
+    if constexpr (is_host<Space>) {
+      for_each(this->exec, "trommel::count_digits", pass.tiles, CountTile{pass});
+    } else {
+      for_each_tile(this->exec, "trommel::count_digits", CountInTeam{pass});
+    }
   }
 
-  void move(const DigitPass& pass, const ColumnBatch& /*columns*/) const {
-    if (pass.places != nullptr) for_each(this->exec, "trommel::place_rows", pass.tiles, PlaceTile{pass});
+  void move(const DigitPass& pass, const ColumnBatch& columns) const {
+    if constexpr (is_host<Space>) {
+      if (pass.places != nullptr) for_each(this->exec, "trommel::place_rows", pass.tiles, PlaceTile{pass});
+    } else {
+      for_each_tile(this->exec, "trommel::move_by_digit", MoveInTeam{pass, columns});
+    }
   }
 };
 
 template <class Space>
 struct CudaDigits : PortableDigits<Space> {
   static constexpr Index widest_tiled = widest_tiled_row;
+  static constexpr Index tile_rows = cuda::digit_tile_rows;
 
-  static Index tile_rows(Index /*digits*/) { return cuda::digit_tile_rows; }
   void count(const DigitPass& pass) const { cuda::count_digits(queue_of(*this), pass); }
   void move(const DigitPass& pass, const ColumnBatch& columns) const {
     cuda::move_by_digit(queue_of(*this), pass, columns);
@@ -70,8 +77,7 @@ struct CudaDigits : PortableDigits<Space> {
 template <class Space>
 struct SimdDigits : PortableDigits<Space> {
   static constexpr Index widest_tiled = widest_tiled_row;
-
-  static Index tile_rows(Index /*digits*/) { return simd::digit_tile_rows; }
+  static constexpr Index tile_rows = simd::digit_tile_rows;
 
   void count(const DigitPass& pass) const {
     share_out(this->exec, "trommel::count_digits", pass.tiles, [&](Index tile) { simd::count_digits(pass, tile); });
@@ -87,7 +93,7 @@ struct SimdDigits : PortableDigits<Space> {
 
 DigitPass count_digits(Call& call, const Digits& digits, Extent extent, Index capacity) {
   return with_steps<PortableDigits, CudaDigits, SimdDigits>(call, [&](const auto& steps) {
-    const Index tile_rows = steps.tile_rows(digits.count);
+    const Index tile_rows = steps.tile_rows;
     const Index tiles = ceil_div(extent.most, tile_rows);
     const DigitPass pass{digits, extent, capacity, tile_rows, tiles, call.take<Index>(digits.count * tiles + 1)};
     steps.count(pass);

@@ -14,10 +14,11 @@ struct CopyPiece {
 
   KOKKOS_FUNCTION void operator()(Index number) const {
     const Index offset = number * piece_bytes - place_in_piece(column.to);
-    const Index end = min_of<Index>(offset + piece_bytes, extent.size() * column.width);
-    if (offset >= 0 && end == offset + piece_bytes)
+    const auto end = min_of<Index>(offset + piece_bytes, extent.size() * column.width);
+    if (offset >= 0 && end == offset + piece_bytes) {
       return store_aligned(column.to + offset, load_aligned<Piece>(column.from + offset));
-    for (Index at = max_of<Index>(offset, 0); at < end; ++at) column.to[at] = column.from[at];
+    }
+    for (auto at = max_of<Index>(offset, 0); at < end; ++at) column.to[at] = column.from[at];
   }
 };
 

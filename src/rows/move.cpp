@@ -9,11 +9,25 @@
 namespace trommel::detail {
 namespace {
 
+/// Spares a GPU the threads for rows that turn out not to move.
+template <class Mover>
+struct InStrides {
+  Mover mover;
+  Index threads;
+
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    for (Index item = thread, end = mover.items_for(mover.move.extent.size()); item < end; item += threads) mover(item);
+  }
+};
+
 template <class Space>
 struct PortableRows : Steps<Space> {
   void move_column(const RowMove& move, const ColumnPair& column) const {
-    with_mover<KokkosAtomics>(
-        move, column, [&](const auto& mover) { for_each(this->exec, "trommel::move_rows", mover.count(), mover); });
+    with_mover<KokkosAtomics>(move, column, [&]<class Mover>(const Mover& mover) {
+      const Index most = mover.items_for(is_host<Space> ? move.extent.size() : move.extent.most);
+      const Index threads = is_host<Space> ? most : min_of<Index>(most, Index{8} * this->exec.concurrency());
+      for_each(this->exec, "trommel::move_rows", threads, InStrides<Mover>{mover, threads});
+    });
   }
 };
 
@@ -34,12 +48,6 @@ struct SimdRows : PortableRows<Space> {
   }
 };
 
-template <class Number>
-struct NumberRow {
-  Number* numbers;
-  KOKKOS_FUNCTION void operator()(Index row) const { numbers[row] = static_cast<Number>(row); }
-};
-
 }  // namespace
 
 void move_rows(Call& call, const RowMove& move, std::span<const ColumnPair> columns) {
@@ -47,15 +55,5 @@ void move_rows(Call& call, const RowMove& move, std::span<const ColumnPair> colu
     for (const ColumnPair& column : columns) steps.move_column(move, column);
   });
 }
-
-template <class Number>
-const Number* row_numbers(Call& call, Index rows) {
-  auto* numbers = call.take<Number>(rows);
-  for_each(call, "trommel::number_rows", rows, NumberRow<Number>{numbers});
-  return numbers;
-}
-
-template const std::int32_t* row_numbers(Call&, Index);
-template const Index* row_numbers(Call&, Index);
 
 }  // namespace trommel::detail

@@ -22,11 +22,7 @@ inline void scatter_rows(Call& call, const RowIndices& targets, Extent extent, s
   move_rows(call, {{{}, extent.most}, targets, extent}, columns);
 }
 
-/// 0, 1, 2 and so on, in scratch memory. For int32_t and Index.
-template <class Number>
-const Number* row_numbers(Call& call, Index rows);
-
-/// Calls `body` with a zero of the narrower of those that can number the rows.
+/// Calls `body` with a zero of int32_t if that can number the rows, and else of Index.
 template <class Body>
 void with_row_number(Index rows, Body body) {
   if (rows <= std::numeric_limits<std::int32_t>::max()) return body(std::int32_t{});

@@ -7,8 +7,9 @@ namespace trommel::detail {
 void require_scan_arrays(const Call& call, const Input& in, const Output& out) {
   call.require_accessible("in", in.memory);
   call.require_accessible("out", out.memory);
-  if (in.data != out.data || in.width != out.width || in.plane_stride != out.plane_stride)
+  if (in.data != out.data || in.width != out.width || in.plane_stride != out.plane_stride) {
     call.require_apart("out", out, "in", in);
+  }
 }
 
 void require_summable(const Call& call, Argument in_name, Type in, Argument out_name, Type out) {

@@ -1,5 +1,7 @@
 #include "scan/scan.hpp"
 
+#include <trommel/detail/kernels.hpp>
+
 namespace trommel::detail {
 
 template <class Count>

@@ -1,6 +1,8 @@
 // Scans for the other families.
 #pragma once
 
+#include <trommel/detail/ordered_scan.hpp>
+
 #include "core/steps.hpp"
 
 namespace trommel::detail {

@@ -9,6 +9,7 @@
 #include "core/number_types.hpp"
 #include "core/steps.hpp"
 #include "scan/arrays.hpp"
+#include "simd/sums.hpp"
 
 namespace trommel {
 namespace detail {
@@ -40,35 +41,36 @@ void run_scan(Call& call, const Scanner& scanner, const Input& in, const Output&
   call.conclude();
 }
 
-template <class In, class Out>
-struct ArraySum : Sum<Out> {
-  const In* in;
-  Out* out;
-  Out start;
-  Scan kind;
-
-  [[nodiscard]] KOKKOS_FUNCTION const In* input() const { return in; }
-  [[nodiscard]] KOKKOS_FUNCTION Maybe<Out> initial() const { return {start, true}; }
-  [[nodiscard]] KOKKOS_FUNCTION Out load(Index i) const { return in[i]; }
-  KOKKOS_FUNCTION void store(Index i, Out before, Out through) const {
-    out[i] = kind == Scan::exclusive ? before : through;
+template <class Space>
+struct PortableSums : Steps<Space> {
+  /// The scan has a path of its own for each space.
+  template <class In, class Out>
+  void sum(const Launch& launch, const Summands<In, Out>& summands, Out* total) const {
+    scan_in_order<Space>(launch, ArraySum<In, Out, KokkosAtomics>{summands}, summands.extent, total);
   }
 };
 
-/// `In` and `Out` are unsigned, whatever the arrays hold.
-template <class In, class Out>
-struct IntegerSum : ArraySum<In, Out> {
-  Signs<Out> signs;
-  Extent extent;
-  bool needs_total;
-  Alarm too_large;
+template <class Space>
+struct CudaSums : PortableSums<Space> {};
 
-  [[nodiscard]] KOKKOS_FUNCTION Out load(Index i) const { return signs.widen(this->in[i]); }
-
-  KOKKOS_FUNCTION void store(Index i, Out before, Out through) const {
-    ArraySum<In, Out>::store(i, before, through);
-    if (__builtin_expect(static_cast<std::make_signed_t<Out>>(signs.overflow(before, through)) < 0, 0)) {
-      if (needs_total || i + 1 < extent.size()) too_large.raise<KokkosAtomics>(i);
+template <class Space>
+struct SimdSums : PortableSums<Space> {
+  template <class In, class Out>
+  void sum(const Launch& launch, const Summands<In, Out>& summands, Out* total) const {
+    if constexpr (std::is_convertible_v<decltype(&summands), simd::AnySummands>) {
+      const auto reduce = [&](Index begin, Index end) {
+        Out sum{};
+        simd::reduce_block(&summands, begin, end, &sum);
+        return sum;
+      };
+      const auto scan = [&](Index begin, Index end, Maybe<Out> sum) {
+        simd::scan_block(&summands, begin, end, &sum.value);
+        return sum.value;
+      };
+      const Out all = relay_blocks(this->exec, launch.label, summands, summands.extent.size(), reduce, scan);
+      if (total != nullptr) *total = all;
+    } else {
+      PortableSums<Space>::sum(launch, summands, total);
     }
   }
 };
@@ -77,9 +79,7 @@ struct Range {
   long double least;
   long double greatest;
 
-  explicit Range(Type type)
-      : least(is_signed_integer(type) ? -std::ldexp(1.0L, 8 * width_of(type) - 1) : 0),
-        greatest(type == Type::boolean ? 1 : least + std::ldexp(1.0L, 8 * width_of(type)) - 1) {}
+  explicit Range(Type type) : least(least_of(type)), greatest(greatest_of(type)) {}
 
   [[nodiscard]] bool holds(long double value) const { return value >= least && value <= greatest; }
 };
@@ -95,43 +95,45 @@ class Summer {
   }
 
   void operator()(const Launch& launch, Extent extent, void* total) const {
-    const auto run = [&]<class Scan>(const Scan& scan) {
-      scan_in_order(launch, scan, extent, static_cast<typename Scan::Value*>(total));
+    const auto run = [&]<class In, class Out>(const Summands<In, Out>& summands) {
+      with_steps<PortableSums, CudaSums, SimdSums>(
+          call_, [&](const auto& steps) { steps.sum(launch, summands, static_cast<Out*>(total)); });
     };
-    if (out_.type == Type::float32) return run(float_sum<float, float>());
-    if (in_.type == Type::float32) return run(float_sum<float, double>());
-    if (in_.type == Type::float64) return run(float_sum<double, double>());
+    if (out_.type == Type::float32) return run(summands<float, float>(extent));
+    if (in_.type == Type::float32) return run(summands<float, double>(extent));
+    if (in_.type == Type::float64) return run(summands<double, double>(extent));
     with_unsigned_type(in_.width, [&]<class In>(std::type_identity<In>) {
       with_unsigned_type(out_.width, [&]<class Out>(std::type_identity<Out>) {
-        if constexpr (sizeof(In) <= sizeof(Out)) run(integer_sum<In, Out>(extent));
+        if constexpr (sizeof(In) <= sizeof(Out)) run(summands<In, Out>(extent));
       });
     });
   }
 
  private:
   template <class In, class Out>
-  [[nodiscard]] ArraySum<In, Out> float_sum() const {
-    return {{}, in_.as<In>(), out_.as<Out>(), static_cast<Out>(initial_), kind_};
-  }
-
-  template <class In, class Out>
-  [[nodiscard]] IntegerSum<In, Out> integer_sum(Extent extent) const {
-    const auto sign = [](Type type, Index width) {
-      return static_cast<Out>(std::uint64_t{is_signed_integer(type)} << (8 * width - 1));
-    };
-    const Out start = initial_ < 0 ? static_cast<Out>(static_cast<Index>(initial_)) : static_cast<Out>(initial_);
-    return {{{}, in_.as<In>(), out_.as<Out>(), start, kind_},
-            {sign(in_.type, in_.width), sign(in_.type, out_.width), sign(out_.type, out_.width)},
-            extent,
-            kind_ == Scan::inclusive || options_.total.place,
-            alarm_unless_safe(extent)};
+  [[nodiscard]] Summands<In, Out> summands(Extent extent) const {
+    Summands<In, Out> sum{{}, in_.as<In>(), out_.as<Out>(), {}, kind_ == Scan::exclusive, extent};
+    sum.start =
+        sum.is_integer && initial_ < 0 ? static_cast<Out>(static_cast<Index>(initial_)) : static_cast<Out>(initial_);
+    if constexpr (std::is_integral_v<Out>) {
+      const auto sign = [](Type type, Index width) {
+        return static_cast<Out>(std::uint64_t{is_signed_integer(type)} << (8 * width - 1));
+      };
+      sum.input_sign = sign(in_.type, in_.width);
+      sum.addend_sign = sign(in_.type, out_.width);
+      sum.sum_sign = sign(out_.type, out_.width);
+      sum.needs_total = kind_ == Scan::inclusive || options_.total.place;
+      sum.too_large = alarm_unless_safe(extent);
+    }
+    return sum;
   }
 
   [[nodiscard]] Alarm alarm_unless_safe(Extent extent) const {
     const Range each(in_.type);
     const Range sums(out_.type);
-    if (sums.holds(initial_ + extent.most * each.least) && sums.holds(initial_ + extent.most * each.greatest))
+    if (sums.holds(initial_ + extent.most * each.least) && sums.holds(initial_ + extent.most * each.greatest)) {
       return {};
+    }
     return call_.alarm([type = out_.type](Index i) {
       return concat("the sum through in[", i, "] does not fit ", name_of(type), "; give out a type that holds it");
     });

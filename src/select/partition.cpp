@@ -27,6 +27,12 @@ struct Offsets {
   }
 };
 
+template <class Number>
+struct NumberRow {
+  Number* numbers;
+  KOKKOS_FUNCTION void operator()(Index row) const { numbers[row] = static_cast<Number>(row); }
+};
+
 struct CopyOffset {
   DigitPass pass;
   Offsets offsets;
@@ -65,7 +71,8 @@ void partition_at_once(Call& call, const Digits& digits, Extent extent, const Co
 template <class Number>
 void partition_in_passes(Call& call, Digits digits, Extent extent, const Columns& columns, const Offsets& offsets) {
   const int low_bits = (std::bit_width(digits.count - 1) + 1) / 2;
-  const Number* order = row_numbers<Number>(call, extent.most);
+  auto* order = call.take<Number>(extent.most);
+  for_each(call, "trommel::number_rows", extent.most, NumberRow<Number>{order});
   for (const int shift : {0, low_bits}) {
     digits.shift = shift;
     digits.count = 1U << low_bits;

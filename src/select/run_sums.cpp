@@ -37,13 +37,21 @@ struct ComponentSum : Sum<Total> {
   Alarm too_large;
   Index column;  // an alarm's position is row * columns + column
   Index columns;
+  Total least = static_cast<Total>(least_of(out.type));
+  Total greatest =
+      static_cast<Total>(std::min<std::uint64_t>(greatest_of(out.type), sizeof(Total) > 8 ? UINT64_MAX : INT64_MAX));
 
   [[nodiscard]] KOKKOS_FUNCTION Total load(Index row) const {
-    Total value{};
-    with_number_type(in.type, [&]<class T>(T) {
-      if constexpr (holds<T>) value = static_cast<Total>(load_aligned<T>(in.first + row * in.stride));
-    });
-    return value;
+    const char* from = in.first + row * in.stride;
+    if constexpr (std::is_floating_point_v<Total>) {
+      return in.type == Type::float32 ? load_aligned<float>(from) : load_aligned<Total>(from);
+    } else {
+      Total value{};
+      with_number_type(in.type, [&]<class T>(T) {
+        if constexpr (std::is_integral_v<T>) value = load_aligned<T>(from);  // NOLINT(bugprone-signed-char-misuse)
+      });
+      return value;
+    }
   }
 
   KOKKOS_FUNCTION void store(Index row, Total before, Total through) const {
@@ -52,20 +60,12 @@ struct ComponentSum : Sum<Total> {
     if constexpr (std::is_floating_point_v<Total>) {
       store_aligned(to, sum);
     } else {
-      bool fits = true;
       with_number_type(out.type, [&]<class T>(T) {
-        if constexpr (holds<T> && !std::is_same_v<T, bool>) {
-          store_aligned(to, static_cast<T>(sum));
-          fits = static_cast<Total>(static_cast<T>(sum)) == sum && (std::is_signed_v<T> || sum >= 0);
-        }
+        if constexpr (std::is_integral_v<T>) store_aligned(to, static_cast<T>(sum));
       });
-      if (!fits) too_large.raise<KokkosAtomics>(row * columns + column);
+      if (sum < least || sum > greatest) too_large.raise<KokkosAtomics>(row * columns + column);
     }
   }
-
- private:
-  template <class T>
-  static constexpr bool holds = std::is_floating_point_v<T> == std::is_floating_point_v<Total>;
 };
 
 /// Calls `run` with the scan of each component of each column.
@@ -119,8 +119,9 @@ void scan_by_key(const ContextRef& context, Input keys, Input in, Output out, Sc
 Index reduce_by_key(const ContextRef& context, Input keys, Output unique_keys, const std::vector<Input>& from,
                     const std::vector<Output>& sums, const SelectOptions& options) {
   Call call(context, "trommel::reduce_by_key", options.check);
-  if (from.size() != sums.size())
+  if (from.size() != sums.size()) {
     call.fail("from has ", counted(std::ssize(from), "column"), ", but sums has ", sums.size());
+  }
   Arguments arguments(call);
   std::vector<Type> types;
   for (Index c = 0; c < std::ssize(from); ++c) {

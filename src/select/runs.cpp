@@ -76,8 +76,9 @@ struct MeasureRun {
   bool is_wide;
 
   KOKKOS_FUNCTION void operator()(Index run) const {
-    if (run < runs.size())
+    if (run < runs.size()) {
       store_integer(lengths, is_wide, run, (run + 1 < runs.size() ? firsts[run + 1] : rows.size()) - firsts[run]);
+    }
   }
 };
 

@@ -114,8 +114,9 @@ Index Tally::conclude() const {
 
 Marker marker_of_mask(const Call& call, const Input& mask, bool keeps_set) {
   call.require_accessible("mask", mask.memory);
-  if (mask.type != Type::boolean && !is_integer(mask.type))
+  if (mask.type != Type::boolean && !is_integer(mask.type)) {
     call.fail("mask must hold bool or integers, not ", name_of(mask.type));
+  }
   return [&mask, keeps_set](const Launch& launch, Extent extent, std::uint64_t* bits) {
     with_unsigned_type(mask.width, [&]<class Word>(std::type_identity<Word>) {
       marker_of<Context>(IsKept<Word>{mask.as<Word>(), keeps_set})(launch, extent, bits);

@@ -2,9 +2,8 @@
 // and orders the steps, and calls back to these through a Launch.
 #pragma once
 
-#include <functional>
-#include <trommel/context.hpp>
 #include <trommel/detail/cuda/kernels.hpp>
+#include <trommel/detail/launch.hpp>
 #include <trommel/detail/ordered_scan.hpp>
 #include <trommel/detail/relay.hpp>
 
@@ -14,16 +13,6 @@
 #endif
 
 namespace trommel::detail {
-
-template <class Space>
-concept CudaSpace = requires(const Space exec) { exec.cuda_stream(); };
-
-struct Launch {
-  const AnySpace& space;
-  bool is_tuned;
-  const char* label;
-  std::function<void*(Index bytes)> take_scratch;
-};
 
 template <class Keep>
 struct MarkWord {

@@ -49,23 +49,30 @@ class Relay {
 
 constexpr Index relay_block_bytes = 128 << 10;
 
-template <class Space, OrderedScan Scan>
-void relay_scan(const Space& exec, const char* label, const Scan& scan, Extent extent, typename Scan::Value* total) {
-  using Value = typename Scan::Value;
-  const Index size = extent.size();
+/// `reduce(begin, end)` returns a block's total, and `scan(begin, end, prefix)` all through its last element.
+template <class Space, class Operator, class Reduce, class Scan>
+auto relay_blocks(const Space& exec, const char* label, const Operator& op, Index size, Reduce reduce, Scan scan) {
+  using Value = typename Operator::Value;
   const Index length = exec.concurrency() == 1 ? size + 1 : ceil_div(relay_block_bytes, sizeof(Value));
-  Value last = scan.initial().value;
-  Relay<Value> relay(scan.initial());
+  Value total = op.initial().value;
+  Relay<Value> relay(op.initial());
   relay.run(exec, label, ceil_div(size, length), [&](Index block, Index /*worker*/) {
-    const Scan own = scan;  // which the stores cannot alias
     const Index begin = block * length;
     const Index end = min_of(size, begin + length);
     // No block waits for the last one's total.
-    const Value sum = reduce_serially(own, begin, end == size ? begin + 1 : end);
-    const Value through = scan_serially(own, begin, end, relay.pass(block, own, sum));
-    if (end == size) last = through;
+    const Value through = scan(begin, end, relay.pass(block, op, reduce(begin, end == size ? begin + 1 : end)));
+    if (end == size) total = through;
   });
-  if (total != nullptr) *total = last;
+  return total;
+}
+
+template <class Space, OrderedScan Scan>
+void relay_scan(const Space& exec, const char* label, const Scan& scan, Extent extent, typename Scan::Value* total) {
+  // The copy is one that the stores cannot alias.
+  const auto all = relay_blocks(
+      exec, label, scan, extent.size(), [&](Index begin, Index end) { return reduce_serially(scan, begin, end); },
+      [&](Index begin, Index end, const auto& prefix) { return scan_serially(Scan(scan), begin, end, prefix); });
+  if (total != nullptr) *total = all;
 }
 
 template <class Space, class T, class Keep, class Take>

@@ -178,8 +178,9 @@ __device__ Maybe<Value> before_warp(const Operator& op, const LookBack<Value>& l
     const Maybe<Value> prefix = look_back.exchange(op, tile, from_lane(through, warps_per_block - 1));
     const Value before = from_lane(through, lane() - 1);
     __syncwarp();
-    if (lane() < warps_per_block)
+    if (lane() < warps_per_block) {
       of_warps[lane()] = lane() == 0 ? prefix : Maybe<Value>{append(op, prefix, before), true};
+    }
   }
   __syncthreads();
   return of_warps[warp_in_block()];

@@ -20,8 +20,9 @@ __global__ void __launch_bounds__(block_size) mark_tile(Keep keep, Extent extent
     for (int k = 0; k < marked_per_thread; ++k) is_kept[k] = keep(first + k * warp_size);
   } else {
 #pragma unroll
-    for (int k = 0; k < marked_per_thread; ++k)
+    for (int k = 0; k < marked_per_thread; ++k) {
       is_kept[k] = first + k * warp_size < size && keep(first + k * warp_size);
+    }
   }
   std::uint32_t mine = 0;
 #pragma unroll
