@@ -1,7 +1,7 @@
-// Scans and reductions by key with any associative operator. It need not commute, and needs no identity: its left
-// operand always covers the elements just before its right one's. Elements are converted to the output's type first.
-// Views have rank 1, and a scan's output may be its input. An operator that rounds gives the same bits in every run on
-// one space, path and number of threads.
+// Scans and reductions by key with any associative operator. It need not commute, and needs no identity. A GPU also
+// calls it on values that are not neighbours, and discards those results. Elements are converted to the output's type
+// first. Views have rank 1, and a scan's output may be its input. An operator that rounds gives the same bits in every
+// run on one space, path and number of threads.
 //
 // These are templates, so trommel.hpp leaves them out. Given an execution space, they are compiled for it alone; given
 // a Context, for every space, and the operator then has to be callable on all.

@@ -2,7 +2,7 @@
 // other types by their bytes. For operators other than the sum, include <trommel/custom_scan.hpp>.
 //
 // Those that return the number of runs wait for it, unless `count` is set. An output too short is an error that states
-// the length needed. Scratch: 2 bits a row, unless more is stated.
+// the length needed. Scratch: as compact's, and for sums on a GPU's portable path up to 3 bytes a row.
 #pragma once
 
 #include <trommel/context.hpp>
@@ -19,7 +19,7 @@ inline Index unique(const ContextRef& context, Input keys, Output unique_keys) {
   return unique(context, keys, {keys}, {unique_keys});
 }
 
-/// Each run's key and length. `lengths` holds integers of 32 or 64 bits. Scratch: 8 bytes for each that it can hold.
+/// Each run's key and length. `lengths` holds integers of 32 or 64 bits. Scratch: also 8 bytes for each.
 Index run_lengths(const ContextRef& context, Input keys, Output unique_keys, Output lengths,
                   const SelectOptions& options = {});
 

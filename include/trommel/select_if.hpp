@@ -49,7 +49,8 @@ struct OfValue {
 
 }  // namespace detail
 
-/// Copies the elements for which `keep(element)` holds to the front of `to`, in order, and reads them only once.
+/// Copies the elements for which `keep(element)` holds to the front of `to`, in order. The tuned paths take one pass,
+/// and may have written part of a `to` that proves too short.
 template <class Where, class From, class To, detail::ValuePredicate<From> Keep>
 Index copy_if(Where&& where, const From& from, const To& to, const Keep& keep, const SelectOptions& options = {}) {
   using T = typename From::non_const_value_type;

@@ -40,6 +40,7 @@ void require_one_index(const Call& call, std::string_view argument, const Input&
   if (!is_integer(array.type) || array.width != sizeof(Index) || array.size != 1) {
     call.fail(argument, " must be a View of one 64-bit integer");
   }
+  if (array.data == nullptr) call.fail(argument, " is a View that is not allocated");
 }
 
 void require_room(const Call& call, Argument output, Index room, Index needed) {
@@ -47,19 +48,23 @@ void require_room(const Call& call, Argument output, Index room, Index needed) {
 }
 
 Extent extent_of(Call& call, const std::optional<Input>& size, Index most) {
-  if (!size) return {most};
-  require_one_index(call, "size", *size);
-  const Alarm out_of_range = call.alarm([most](Index given) {
-    return given == 0 ? "size is negative" : concat("size is ", given, ", but the arrays have ", counted(most, "row"));
-  });
-  auto* taken = call.take<Index>(1);
-  for_each(call, "trommel::take_size", 1, TakeSize{size->as<Index>(), most, taken, out_of_range});
-  return {most, taken};
+  return extent_within(call, size, most, {"the output"}, most);
 }
 
 Extent extent_within(Call& call, const std::optional<Input>& size, Index most, Argument output, Index room) {
-  if (!size) require_room(call, output, room, most);
-  return extent_of(call, size, std::min(most, room));
+  if (!size) {
+    require_room(call, output, room, most);
+    return {most};
+  }
+  require_one_index(call, "size", *size);
+  const Alarm out_of_range = call.alarm([=](Index given) {
+    if (given == 0) return std::string("size is negative");
+    return given <= most ? too_short(output, room, given)
+                         : concat("size is ", given, ", but the arrays have ", counted(most, "row"));
+  });
+  auto* taken = call.take<Index>(1);
+  for_each(call, "trommel::take_size", 1, TakeSize{size->as<Index>(), std::min(most, room), taken, out_of_range});
+  return {std::min(most, room), taken};
 }
 
 Extent unless_raised(Call& call, Extent extent, Alarm alarm) {

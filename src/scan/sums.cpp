@@ -1,5 +1,6 @@
 #include "common/sums.hpp"
 
+#include <cfloat>
 #include <cmath>
 #include <iomanip>
 #include <trommel/custom_scan.hpp>
@@ -29,6 +30,7 @@ void run_scan(Call& call, const Scanner& scanner, const Input& in, const Output&
     if (place->size != 1 || place->width != out.width || place->type != out.type) {
       call.fail("total must be one element of the type that out holds, ", name_of(out.type));
     }
+    if (place->data == nullptr) call.fail("total is a View that is not allocated");
     if (place->memory == Memory::device) call.require_accessible("total", place->memory);
     call.require_apart("total", *place, "in", {in.data, extent.most, in.width, in.type, in.memory});
     call.require_apart("total", *place, "out", {out.data, extent.most, out.width, out.type, out.memory});
@@ -89,7 +91,10 @@ class Summer {
   Summer(Call& call, Scan kind, const Input& in, const Output& out, const SumOptions& options)
       : call_(call), kind_(kind), in_(in), out_(out), options_(options), initial_(options.initial.value) {
     require_summable(call, {"in"}, in.type, {"out"}, out.type);
-    if (is_integer(out.type) && (!Range(out.type).holds(initial_) || initial_ != std::floor(initial_))) {
+    const bool is_lost = is_integer(out.type)
+                             ? !Range(out.type).holds(initial_) || initial_ != std::floor(initial_)
+                             : out.type == Type::float32 && std::isfinite(initial_) && std::abs(initial_) > FLT_MAX;
+    if (is_lost) {
       call.fail("initial is ", std::setprecision(20), initial_, ", which ", name_of(out.type), " cannot hold");
     }
   }

@@ -21,9 +21,10 @@ struct Offsets {
   Index room;
   Alarm too_short;
 
-  KOKKOS_FUNCTION void set(Index way, Index offset) const {
-    store_integer(data, is_wide, way, offset);
-    if (way == ways && offset > room) too_short.raise<KokkosAtomics>(offset);
+  /// If the rows do not fit, none moves, and every group is empty.
+  KOKKOS_FUNCTION void set(Index way, Index offset, Index total) const {
+    store_integer(data, is_wide, way, total <= room ? offset : 0);
+    if (way == ways && total > room) too_short.raise<KokkosAtomics>(total);
   }
 };
 
@@ -37,7 +38,7 @@ struct CopyOffset {
   DigitPass pass;
   Offsets offsets;
 
-  KOKKOS_FUNCTION void operator()(Index way) const { offsets.set(way, pass.start(way, 0)); }
+  KOKKOS_FUNCTION void operator()(Index way) const { offsets.set(way, pass.start(way, 0), pass.total()); }
 };
 
 struct FindOffset {
@@ -57,7 +58,7 @@ struct FindOffset {
         }
       }
     });
-    offsets.set(way, begin);
+    offsets.set(way, begin, extent.size());
   }
 };
 
@@ -70,12 +71,12 @@ void partition_at_once(Call& call, const Digits& digits, Extent extent, const Co
 
 template <class Number>
 void partition_in_passes(Call& call, Digits digits, Extent extent, const Columns& columns, const Offsets& offsets) {
-  const int low_bits = (std::bit_width(digits.count - 1) + 1) / 2;
+  const int digit_bits = (std::bit_width(digits.count - 1) + 1) / 2;
   auto* order = call.take<Number>(extent.most);
   for_each(call, "trommel::number_rows", extent.most, NumberRow<Number>{order});
-  for (const int shift : {0, low_bits}) {
+  for (const int shift : {0, digit_bits}) {
     digits.shift = shift;
-    digits.count = 1U << low_bits;
+    digits.count = 1U << digit_bits;
     digits.mask = digits.count - 1;
     char* keys = call.take<char>(extent.most * digits.key_width);
     auto* rows = call.take<Number>(extent.most);

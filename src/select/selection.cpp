@@ -28,10 +28,10 @@ KOKKOS_FUNCTION Index fitting(const Tally::Record& record, Index count) {
 
 struct CheckRoom {
   Tally::Record record;
-  KOKKOS_FUNCTION void operator()(Index /*only*/) const { fitting(record, *record.count); }
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const { *record.count = fitting(record, *record.count); }
 };
 
-struct RankWords : Sum<Index> {
+struct RankKept : Sum<Index> {
   const std::uint64_t* bits;
   Index* ranks;  // and after them, how many rows are to move
   Index words;
@@ -43,7 +43,7 @@ struct RankWords : Sum<Index> {
     ranks[word] = before;
     if (word + 1 < words) return;
     ranks[words] = fitting(record, through);
-    if (record.count != nullptr) *record.count = through;
+    if (record.count != nullptr) *record.count = ranks[words];
   }
 };
 
@@ -131,7 +131,7 @@ Compaction select_rows(Call& call, const Marker& marker, Extent extent, const Ta
   const auto frame = call.frame();
   const Tally::Record record = tally != nullptr ? tally->record() : Tally::Record{nullptr, unbounded, {}};
   marker(launch_of(call, "trommel::mark_rows"), extent, bits);
-  scan_in_order(launch_of(call, "trommel::rank_rows"), RankWords{{}, bits, ranks, words, record}, {words});
+  scan_in_order(launch_of(call, "trommel::rank_rows"), RankKept{{}, bits, ranks, words, record}, {words});
   return {{bits, ranks, extent.most}, {std::min(extent.most, record.room), ranks + words}};
 }
 

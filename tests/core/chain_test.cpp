@@ -5,6 +5,8 @@
 namespace trommel::test {
 namespace {
 
+constexpr std::array both_checks{Check::now, Check::later};
+
 /// Keeps some of the numbers 0, 1 and so on, removes some of those, sums the rest and groups the sums.
 class Chain {
  public:
@@ -57,53 +59,18 @@ class Chain {
   Numbers keep_, remove_, ranks_, numbers_, kept_, sums_, grouped_, offsets_, count_;
 };
 
-/// What Kokkos Tools is told while this object lives.
-struct Trace {
-  static inline std::vector<std::string> allocations;
-  static inline std::vector<std::string> regions;
-
-  Trace() {
-    allocations.clear();
-    regions.clear();
-    Kokkos::Tools::Experimental::set_allocate_data_callback([](Kokkos_Profiling_SpaceHandle, const char* label,
-                                                               const void*,
-                                                               std::uint64_t) { allocations.emplace_back(label); });
-    Kokkos::Tools::Experimental::set_push_region_callback([](const char* name) { regions.emplace_back(name); });
-  }
-  Trace(const Trace&) = delete;
-  Trace& operator=(const Trace&) = delete;
-  ~Trace() { Kokkos::Tools::Experimental::set_callbacks({}); }
-};
-
 }  // namespace
 
 TEST_CASE("Each call of a chain takes its size from the last one's count", "[core]") {
   on_every_backend([](Context& context) {
     for (const int percent_kept : {0, 5, 60, 100}) {
-      for (const Check check : {Check::now, Check::later}) {
+      for (const Check check : both_checks) {
         CAPTURE(percent_kept, check);
         const Chain chain(context, percent_kept);
         chain.run(check);
         context.check();
         chain.check_results();
       }
-    }
-  });
-}
-
-TEST_CASE("A warm chain allocates nothing, and each of its calls shows in Kokkos Tools", "[core]") {
-  on_every_backend([](Context& context) {
-    const Chain chain(context, 60);
-    chain.run(Check::now);
-    for (const Check check : {Check::now, Check::later}) {
-      const Trace trace;
-      chain.run(check);
-      context.check();
-      CAPTURE(check, Trace::allocations);
-      CHECK(Trace::allocations.empty());
-      CHECK(Trace::regions == std::vector<std::string>{"trommel::compact", "trommel::remove_if",
-                                                       "trommel::inclusive_scan", "trommel::partition_by",
-                                                       "trommel::gather"});
     }
   });
 }
@@ -166,6 +133,35 @@ TEST_CASE("A size or a count is one 64-bit integer, in a View of rank 0 or 1", "
   check_error([&] { compact(exec, mask, {}, {}, {.size = Kokkos::View<int>("int")}); }, {"size", "one 64-bit integer"});
   check_error([&] { compact(exec, mask, {}, {}, {.count = Kokkos::View<Index*>("two", 2)}); }, {"count", "one 64-bit"});
   check_error([&] { compact(exec, mask, {}, {}, {.count = Kokkos::View<double>("real")}); }, {"count", "integer"});
+}
+
+TEST_CASE("After an output too short, the next call of a chain gets no rows", "[core]") {
+  on_every_backend([](Context& context) {
+    const Numbers ones(context, Type::int32, {1, 1, 1});
+    const Numbers tight = blank(context, Type::int32, 2);
+    const Numbers count = counter(context);
+    compact(context, ones, {ones}, {tight}, {.count = count, .check = Check::later});
+    CHECK(count.values() == std::vector<Index>{0});
+    check_error([&] { context.check(); }, {"needs 3"});
+    for (const Index ways : {2, 2000}) {
+      const auto offsets = partition_by(context, ones, ways, {ones}, {tight}, {.check = Check::later});
+      CHECK(offsets == std::vector<Index>(ways + 1));
+      check_error([&] { context.check(); }, {"needs 3"});
+    }
+    check_error([&] { gather(context, ones, {ones}, {tight}, {.size = counter(context, 3)}); },
+                {"to[0] has 2 rows", "needs 3"});
+  });
+}
+
+TEST_CASE("A View that was never allocated is no place for a number", "[core]") {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Kokkos::View<Index*> values("values", 10);
+  const Kokkos::View<Index> none;
+  check_error([&] { compact(exec, values, {}, {}, {.size = none}); }, {"size", "not allocated"});
+  check_error([&] { compact(exec, values, {}, {}, {.count = none}); }, {"count", "not allocated"});
+  check_error([&] { exclusive_scan(exec, values, values, {.total = none}); }, {"total", "not allocated"});
+  const Kokkos::View<float*> floats("floats", 10);
+  check_error([&] { exclusive_scan(exec, floats, floats, {.initial = 1e300}); }, {"initial", "float cannot hold"});
 }
 
 }  // namespace trommel::test

@@ -101,6 +101,32 @@ TEST_CASE("A bare instance borrows scratch until it is released", "[core]") {
   CHECK(Events::live_scratch_blocks == 0);
 }
 
+TEST_CASE("A warm chain of calls on rows allocates nothing, and each shows in Kokkos Tools", "[core]") {
+  on_every_backend([](Context& context) {
+    const Column zeros = column_of(context, std::vector<Index>(50'000));
+    const Column ones = column_of(context, std::vector<Index>(50'000, 1));
+    const Column kept = make_column(context, "", Type::int64, 50'000);
+    const Column sums = make_column(context, "", Type::int64, 50'000);
+    const Column offsets = make_column(context, "", Type::int64, 3);
+    const Column count = make_column(context, "", Type::int64, 1);
+    const auto run = [&](Check when) {
+      compact(context, ones, {ones}, {kept}, {.count = count, .check = when});
+      remove_if(context, zeros, {kept}, {.size = count, .count = count, .check = when});
+      inclusive_scan(context, kept, sums, {.size = count, .check = when});
+      partition_by(context, ones, 2, {sums}, {kept}, offsets, {.size = count, .check = when});
+      gather(context, zeros, {kept}, {sums}, {.size = count, .check = when});
+      context.check();
+    };
+    run(Check::now);
+    const Events events;
+    run(Check::now);
+    run(Check::later);
+    CHECK(Events::allocations.empty());
+    CHECK(Events::regions.size() == 5);
+    CHECK(Events::regions["trommel::partition_by"] == 2);
+  });
+}
+
 TEST_CASE("A context works on an instance of its own", "[core]") {
   const Folder folder;
   const auto file = folder.write("edges.csv", edge_list(50'000));
