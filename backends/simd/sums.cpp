@@ -2,8 +2,6 @@
 // Highway compiles this file once for each instruction set.
 #include "simd/sums.hpp"
 
-#include <numeric>
-
 #include "simd/atomics.hpp"
 #include "simd/wide_targets.hpp"
 
@@ -18,20 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace trommel::simd::HWY_NAMESPACE {
 namespace {
 
-template <class In, class Out>
-HWY_FLATTEN void reduce_typed(const Summands<In, Out>& sum, Index begin, Index end, Out& total) {
-  constexpr Index lanes = 2 * line_bytes / sizeof(Out);
-  Out totals[lanes] = {};
-  for (; begin + lanes <= end; begin += lanes) {
-    for (Index at = 0; at < lanes; at += line_bytes / sizeof(In)) {
-      prefetch_line(sum.in + min_of<Index>(begin + at + 4096 / sizeof(In), end - 1));
-    }
-#pragma GCC unroll 1
-    for (Index lane = 0; lane < lanes; ++lane) totals[lane] += sum.load(begin + lane);
-  }
-  for (; begin < end; ++begin) totals[0] += sum.load(begin);
-  total = std::accumulate(totals, totals + lanes, Out{});
-}
+template <class T>
+constexpr Index batch_size = Outlet::most_at_once / sizeof(T);
 
 /// Replaces each value by the sum through it.
 template <class T>
@@ -54,8 +40,32 @@ void scan_batch(T* values, Index count, T prefix) {
 }
 
 template <class In, class Out>
+HWY_FLATTEN void reduce_typed(const Summands<In, Out>& given, Index begin, Index end, Out& total) {
+  constexpr Index batch = batch_size<Out>;
+  constexpr Index lead = 4096 / sizeof(In);
+  const Summands<In, Out> sum = given;
+  Out so_far = 0;
+  for (; begin + batch <= end; begin += batch) {
+    for (Index k = 0; k < batch; k += line_bytes / sizeof(In)) {
+      prefetch_line(sum.in + min_of(begin + k + lead, end - 1));
+    }
+    if constexpr (std::is_integral_v<Out>) {
+      for (Index k = 0; k < batch; ++k) so_far += sum.load(begin + k);
+    } else {
+      // A total for each lane could round where no sum of adjacent elements does.
+      alignas(line_bytes) Out through[batch];
+      for (Index k = 0; k < batch; ++k) through[k] = sum.load(begin + k);
+      scan_batch(through, batch, so_far);
+      so_far = through[batch - 1];
+    }
+  }
+  for (; begin < end; ++begin) so_far += sum.load(begin);
+  total = so_far;
+}
+
+template <class In, class Out>
 HWY_FLATTEN void scan_typed(const Summands<In, Out>& given, Index begin, Index end, Out& sum_so_far) {
-  constexpr Index batch = Outlet::most_at_once / sizeof(Out);
+  constexpr Index batch = batch_size<Out>;
   constexpr Index margin = line_bytes / sizeof(Out);
   const ArraySum<In, Out, Atomics> sum{given};
   alignas(line_bytes) Out buffer[margin + batch];

@@ -17,10 +17,11 @@ struct Events {
     allocations.clear();
     regions.clear();
     live_scratch_blocks = global_fences = 0;
-    tools::set_allocate_data_callback([](Kokkos_Profiling_SpaceHandle, const char* label, const void*, std::uint64_t) {
-      ++allocations[label];
-      if (label == std::string_view("trommel::scratch")) ++live_scratch_blocks;
-    });
+    tools::set_allocate_data_callback(
+        [](Kokkos_Profiling_SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          if (bytes > 0) ++allocations[label];  // on CUDA, Kokkos reports one of no bytes for each launch of teams
+          if (label == std::string_view("trommel::scratch")) ++live_scratch_blocks;
+        });
     tools::set_deallocate_data_callback(
         [](Kokkos_Profiling_SpaceHandle, const char* label, const void*, std::uint64_t) {
           if (label == std::string_view("trommel::scratch")) --live_scratch_blocks;
