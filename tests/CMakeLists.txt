@@ -67,3 +67,8 @@ catch_discover_tests(trommel_tests DISCOVERY_MODE PRE_TEST PROPERTIES SKIP_RETUR
 add_test(NAME "The installed package serves a program of its own"
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+
+# Never built: this puts the examples in the compilation database, for static analysis.
+file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/*.cpp)
+add_library(trommel_examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(trommel_examples PRIVATE trommel::trommel)

@@ -76,4 +76,28 @@ TEST_CASE("scatter names the first target out of range", "[rows]") {
   });
 }
 
+TEST_CASE("scatter spreads rows over more memory than a GPU's cache holds", "[rows]") {
+  constexpr Index rows = 8'500'001;
+  std::mt19937_64 random(1);
+  auto repeated = random_integers<Index>(random, rows, -1, rows - 1);
+  std::vector<Index> distinct(rows);
+  for (Index row = 0; row < rows; ++row) distinct[row] = row % 1000 == 0 ? -1 : row * 1'000'003 % rows;
+
+  Context context(Kokkos::DefaultExecutionSpace{});
+  const auto scatters_rightly = [&](Type type, std::vector<Index> targets, Index size, bool is_unique) {
+    const Cargo cargo(context, {{8}}, rows, rows);
+    scatter(context, Numbers(context, type, targets), cargo.from(), cargo.to(),
+            {.unique = is_unique, .size = counter(context, size)});
+    targets.resize(size);
+    return cargo.was_copied(serial_scatter(targets, rows));
+  };
+  CHECK(scatters_rightly(Type::int32, repeated, rows, false));
+  CHECK(scatters_rightly(Type::int64, repeated, rows / 3, false));
+  CHECK(scatters_rightly(Type::int32, distinct, rows - 5000, true));
+  repeated[5'000'000] = repeated[6'000'000] = rows;
+  for (const bool is_unique : {false, true}) {
+    check_error([&] { scatters_rightly(Type::int32, repeated, rows, is_unique); }, {"targets[5000000] is 8500001"});
+  }
+}
+
 }  // namespace trommel::test
