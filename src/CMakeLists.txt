@@ -54,7 +54,12 @@ add_library(trommel
   select/run_sums.cpp
   select/runs.cpp
   select/selection.cpp
-  sort/radix_sort.cpp
+  sort/in_caches.cpp
+  sort/merge_sort.cpp
+  sort/portable.cpp
+  sort/search.cpp
+  sort/sort.cpp
+  sort/sort_rows.cpp
   strings/encode.cpp
   csv/buffers.cpp
   csv/converter.cpp

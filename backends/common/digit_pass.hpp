@@ -19,6 +19,8 @@ struct Digits {
   bool is_signed = false;                          // so that -1 is dropped without a fault
   Alarm out_of_range{};
 
+  [[nodiscard]] TROMMEL_FUNCTION bool drops_none() const { return greatest_key == ~std::uint64_t{0}; }
+
   /// Calls `body` with the keys as unsigned integers.
   template <class Body>
   TROMMEL_HOT_FUNCTION void with_keys(Body body) const {

@@ -72,6 +72,9 @@ class Context {
   /// Scratch memory held, not counting pinned staging buffers.
   [[nodiscard]] Index scratch_bytes() const;
 
+  /// Allocates now what calls with up to `bytes` of scratch need, so that none of them allocates.
+  void reserve(Index bytes);
+
   /// Frees all that the context holds. It stays usable, and remembers a fault that `check` has yet to throw.
   void release_scratch();
 

@@ -13,6 +13,7 @@
 #include <trommel/runs.hpp>
 #include <trommel/scan.hpp>
 #include <trommel/select.hpp>
+#include <trommel/sort.hpp>
 #include <trommel/strings.hpp>
 #include <trommel/table.hpp>
 #include <trommel/types.hpp>

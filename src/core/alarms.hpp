@@ -28,6 +28,9 @@ class Alarms {
   /// Closes all, and returns the first fault that has not been taken.
   std::optional<std::string> take_fault(const AnySpace& space);
 
+  /// Allocates now what the first alarm would.
+  void reserve(const AnySpace& space) { mailbox(space); }
+
   /// Closes all and frees their memory.
   void release(const AnySpace& space);
 

@@ -2,6 +2,7 @@
 #include <mutex>
 #include <trommel/context.hpp>
 
+#include "core/text.hpp"
 #include "core/workspace.hpp"
 
 namespace trommel {
@@ -88,6 +89,14 @@ void Context::check() {
 }
 
 Index Context::scratch_bytes() const { return workspace_->scratch.capacity(); }
+
+void Context::reserve(Index bytes) {
+  if (bytes < 0 || bytes > std::numeric_limits<Index>::max() / 2) {
+    throw Error(detail::concat("trommel::Context::reserve: bytes is ", bytes, ", which is out of range"));
+  }
+  workspace_->scratch.reserve(space_, bytes);
+  workspace_->alarms.reserve(space_);
+}
 
 void Context::release_scratch() {
   workspace_->alarms.release(space_);

@@ -36,12 +36,16 @@ void* Scratch::take(const AnySpace& space, Index bytes) {
   return taken;
 }
 
+void Scratch::reserve(const AnySpace& space, Index bytes) {
+  const Frame frame(*this);
+  take(space, bytes);
+}
+
 void Scratch::settle(const AnySpace& space) noexcept {
   if (top_.depth > 0 || blocks_.size() <= 1) return;
   blocks_.clear();
   try {
-    const Frame frame(*this);
-    take(space, deepest_);
+    reserve(space, deepest_);
   } catch (const std::exception&) {
     deepest_ = 0;  // The call's work is done. The next one asks for what it needs, and reports a failure.
   }

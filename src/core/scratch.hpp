@@ -16,6 +16,9 @@ class Scratch {
 
   void* take(const AnySpace& space, Index bytes);
 
+  /// Leaves one block of at least `bytes`. Nothing may be taken.
+  void reserve(const AnySpace& space, Index bytes);
+
   /// Merges the blocks, if nothing is taken.
   void settle(const AnySpace& space) noexcept;
 

@@ -4,9 +4,6 @@
 namespace trommel::detail {
 namespace {
 
-/// Small columns go together, in fewer launches.
-constexpr Index batch_bytes = Index{64} << 20;
-
 /// Between arrays that lie alike in their pieces.
 struct CopyPiece {
   ColumnPair column;
@@ -25,7 +22,7 @@ struct CopyPiece {
 }  // namespace
 
 void move_in_place(Call& call, std::span<const ColumnPair> columns, Extent written,
-                   const std::function<void(std::span<const ColumnPair>)>& move) {
+                   const std::function<void(std::span<const ColumnPair>)>& move, Index batch_bytes) {
   const auto room_for = [&](const ColumnPair& column) {
     return round_up(written.most * column.width + piece_bytes, 256);
   };

@@ -29,8 +29,9 @@ void with_row_number(Index rows, Body body) {
   body(Index{});
 }
 
-/// Lets `move` write some columns at a time to scratch memory, and copies `written` rows of each back.
+/// Lets `move` write some columns at a time to scratch memory, and copies `written` rows of each back. Small
+/// columns go together, in fewer launches, up to `batch_bytes`.
 void move_in_place(Call& call, std::span<const ColumnPair> columns, Extent written,
-                   const std::function<void(std::span<const ColumnPair>)>& move);
+                   const std::function<void(std::span<const ColumnPair>)>& move, Index batch_bytes = Index{64} << 20);
 
 }  // namespace trommel::detail

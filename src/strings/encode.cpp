@@ -3,7 +3,7 @@
 #include <bit>
 #include <trommel/strings.hpp>
 
-#include "sort/radix_sort.hpp"
+#include "sort/sort_rows.hpp"
 #include "strings/encode_steps.hpp"
 
 namespace trommel {
@@ -81,9 +81,10 @@ class Encoder {
     auto* used_slots = call_.take<Index>(1);
     ordered_scan(steps_, "trommel::list_table", slots, ListTable{{}, set.slots, distances}, used_slots);
     const Index listed = call_.fetch(used_slots);
-    const std::uint64_t* sorted = sort_keys(call_, distances, listed, 64 - leading_zeros(span));
+    const KeyedRows rows{distances, nullptr};
+    sort_rows(call_, {{.width = sizeof *distances, .bits = 64 - leading_zeros(span)}, 0, {listed}, rows, rows});
     Column dictionary = make_dictionary(listed + 1);
-    for_each(steps_.exec, "trommel::rank_table", dictionary.size, RankTable{set, sorted, words_of(dictionary)});
+    for_each(steps_.exec, "trommel::rank_table", dictionary.size, RankTable{set, distances, words_of(dictionary)});
     return with_codes(std::move(dictionary), set);
   }
 

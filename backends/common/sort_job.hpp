@@ -1,0 +1,39 @@
+// What every path sorts: keys, each with at most one word of value. Other columns follow by row numbers.
+#pragma once
+
+#include "common/integers.hpp"
+#include "common/key_order.hpp"
+
+namespace trommel {
+
+/// Arrays of aligned words.
+struct KeyedRows {
+  void* keys;
+  void* values;
+};
+
+/// Ranges of rows that are sorted each by itself. Unless the job has no rows, their offsets rise from 0 to its size.
+struct Segments {
+  Integers offsets{};
+  Index count = 0;
+
+  [[nodiscard]] TROMMEL_FUNCTION bool are_given() const { return offsets.data != nullptr; }
+  [[nodiscard]] TROMMEL_FUNCTION Index start(Index segment) const { return static_cast<Index>(offsets[segment]); }
+};
+
+struct SortJob {
+  KeyOrder order;
+  int value_width;  // 0, 4 or 8
+  Extent extent;
+  /// Each array is the result's, or else is only read. Without an array of values, a row's value is its number.
+  KeyedRows source;
+  KeyedRows result;
+  Segments segments{};
+
+  [[nodiscard]] TROMMEL_FUNCTION bool numbers_rows() const { return value_width > 0 && source.values == nullptr; }
+  [[nodiscard]] TROMMEL_FUNCTION bool is_in_place() const {
+    return source.keys == result.keys && source.values == result.values;
+  }
+};
+
+}  // namespace trommel
