@@ -8,3 +8,6 @@ target_link_libraries(components PRIVATE trommel::trommel)
 
 add_executable(particle_step particle_step.cpp)
 target_link_libraries(particle_step PRIVATE trommel::trommel)
+
+add_executable(cell_list cell_list.cpp)
+target_link_libraries(cell_list PRIVATE trommel::trommel)

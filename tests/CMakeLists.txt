@@ -42,6 +42,19 @@ add_executable(trommel_tests
   select/partition_test.cpp
   select/remove_test.cpp
   select/select_if_test.cpp
+  sort/arguments_test.cpp
+  sort/bin_test.cpp
+  sort/branches_test.cpp
+  sort/faults_test.cpp
+  sort/keys.cpp
+  sort/large_test.cpp
+  sort/scratch_test.cpp
+  sort/search_test.cpp
+  sort/segmented_test.cpp
+  sort/serial_sort.cpp
+  sort/sort_by_test.cpp
+  sort/sort_test.cpp
+  sort/trials.cpp
   strings/encode_test.cpp
   support/cargo.cpp
   support/guarded.cpp

@@ -24,3 +24,9 @@ if(NOT output STREQUAL "80000 of 100000 particles stay in the box
 rank 0 gets 20000\nrank 1 gets 20000\nrank 2 gets 20000\nrank 3 gets 20000\n")
   message(FATAL_ERROR "the particle step printed: ${output}")
 endif()
+
+# Each of 32768 particles has 4 neighbours in its layer, and 4 in the next two, or 2 when the layers are in line.
+step(${work}/build/cell_list)
+if(NOT output STREQUAL "step 1: 131072 pairs\nstep 2: 98304 pairs\nstep 3: 131072 pairs\nstep 4: 98304 pairs\n")
+  message(FATAL_ERROR "the cell list printed: ${output}")
+endif()

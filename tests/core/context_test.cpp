@@ -128,6 +128,44 @@ TEST_CASE("A warm chain of calls on rows allocates nothing, and each shows in Ko
   });
 }
 
+TEST_CASE("After Context::reserve no sort allocates, and each shows in Kokkos Tools", "[core][sort]") {
+  constexpr Index most_rows = 200'000;
+  constexpr Index cell_count = 1000;
+  std::mt19937_64 random(1);
+  const auto random_keys = random_integers<Index>(random, most_rows, 0, Index{1} << 62);
+  const auto random_cells = random_integers<Index>(random, most_rows, 0, cell_count - 1);
+  on_every_backend([&](Context& context) {
+    const Column offsets = make_column(context, "", Type::int32, cell_count + 1);
+    context.reserve(sort_scratch_bytes(most_rows, 8, 8));
+    for (const Index rows : {Index{100}, Index{20'000}, most_rows}) {
+      CAPTURE(rows);
+      const auto first_of = [&](const std::vector<Index>& values) {
+        return column_of(context, std::vector(values.begin(), values.begin() + rows));
+      };
+      const Column keys = first_of(random_keys);
+      const Column others = first_of(random_keys);
+      const Column cells = first_of(random_cells);
+      const Column order = make_column(context, "", Type::int64, rows);
+      const Column size = column_of<Index>(context, {rows - 1});
+      const Events events;
+      argsort(context, keys, order);
+      bin_by(context, cells, cell_count, {keys, order}, offsets, {.size = size, .check = Check::later});
+      segmented_sort(context, offsets, keys, {order});
+      sort_by_key(context, keys, {order, cells});
+      sort(context, others);
+      lower_bound(context, keys, others, order);
+      upper_bound(context, keys, others, order);
+      context.check();
+      CHECK(Events::allocations.empty());
+      CHECK(Events::global_fences == 0);
+      for (const char* call :
+           {"argsort", "bin_by", "segmented_sort", "sort_by_key", "sort", "lower_bound", "upper_bound"}) {
+        CHECK(Events::regions[std::string("trommel::") + call] == 1);
+      }
+    }
+  });
+}
+
 TEST_CASE("A context works on an instance of its own", "[core]") {
   const Folder folder;
   const auto file = folder.write("edges.csv", edge_list(50'000));
