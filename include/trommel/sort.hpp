@@ -2,6 +2,11 @@
 //
 // Keys are integers, bool, float or double. -0 equals +0, and all NaNs are equal and greater than infinity. Rows with
 // equal keys keep their order, also when descending, and every key keeps its bits. For a sub-range, pass subviews.
+//
+// A call waits for its verdict on `size`, cells or offsets, unless given Check::later. On a GPU's portable path, a sort
+// of over 32,768 rows that is not segmented always waits, to learn which bits of the keys differ.
+// Peak scratch is two copies of the keys and row numbers and 2.5 bytes a row, or one copy and the widest column; see
+// sort_scratch_bytes. Searches take none, and never wait.
 #pragma once
 
 #include <trommel/options.hpp>
@@ -11,8 +16,8 @@ namespace trommel {
 
 struct SortOptions {
   bool descending = false;
-  /// Integers are compared by `bits` of their bits from `first_bit` up, and by default by all from there. The others are
-  /// ignored. The sign bit, if among them, still counts as a sign.
+  /// Integers are compared by `bits` of their bits from `first_bit` up, and by default by all from there. The others
+  /// are ignored. The sign bit, if among them, still counts as a sign.
   int first_bit = 0;
   std::optional<int> bits{};
   std::optional<Input> size{};
@@ -28,12 +33,12 @@ void sort_by_key(const ContextRef& context, Output keys, const std::vector<Outpu
 /// The row numbers, integers of 32 or 64 bits, by which `gather` would sort the keys.
 void argsort(const ContextRef& context, Input keys, Output order, const SortOptions& options = {});
 
-/// The same, as a new column of Index.
+/// The same, as a new column of Index. With `size`, the rows beyond it are not set.
 Column argsort(const ContextRef& context, Input keys, const SortOptions& options = {});
 
 /// Sorts `cells`, which are integers from 0 up to `cell_count`, and the columns with them. Cell c is then the rows from
 /// offsets[c] up to offsets[c + 1], which are integers of 32 or 64 bits. Waits for the verdict on the cells, and moves
-/// nothing if one is out of range.
+/// nothing if one is out of range; every cell is then empty.
 void bin_by(const ContextRef& context, Output cells, Index cell_count, const std::vector<Output>& columns,
             Output offsets, const RowOptions& options = {});
 
@@ -48,8 +53,9 @@ struct SegmentedSortOptions {
   Check check = Check::now;
 };
 
-/// Sorts each segment, the rows from offsets[s] up to offsets[s + 1], by itself. The offsets, integers of 32 or 64 bits,
-/// start at 0 and never fall; rows beyond the last stay. Waits for the verdict on them, and moves nothing after a fault.
+/// Sorts each segment, the rows from offsets[s] up to offsets[s + 1], by itself. The offsets, integers of 32 or 64
+/// bits, start at 0 and never fall; rows beyond the last stay. Waits for the verdict on them, and moves nothing after a
+/// fault.
 void segmented_sort(const ContextRef& context, Input offsets, Output keys, const std::vector<Output>& columns = {},
                     const SegmentedSortOptions& options = {});
 

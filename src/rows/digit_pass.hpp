@@ -15,7 +15,7 @@ inline Digits digits_below(Index count, const void* keys, Index width, bool is_s
 /// Returns a pass whose starts are scanned, in scratch memory.
 DigitPass count_digits(Call& call, const Digits& digits, Extent extent, Index capacity);
 
-/// Uses up the starts, other than the total.
+/// May use up the starts, other than the total.
 void move_by_digit(Call& call, DigitPass pass, std::span<const ColumnPair> columns);
 
 /// The rows that a pass has not dropped.

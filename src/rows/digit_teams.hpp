@@ -46,13 +46,19 @@ struct CountInTeam : TileOfDigits {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Memory& memory) const {
     const Index tile = team.league_rank();
+    const int rows = pass.rows_in(tile);
     in_team(team, pass.digits.count + 1, [&](int digit) { memory.counts[digit] = 0; });
     team.team_barrier();
-    for_each_key(team, pass.rows_in(tile), [&](int row, auto key) {
-      Kokkos::atomic_inc(memory.counts + pass.digits.checked<KokkosAtomics>(tile * tile_rows + row, key));
-    });
+    for_each_key(team, rows, [&](int /*row*/, auto key) { Kokkos::atomic_inc(memory.counts + pass.digits.of(key)); });
     team.team_barrier();
     in_team(team, pass.digits.count, [&](int digit) { pass.start(digit, tile) = memory.counts[digit]; });
+
+    // Only a dropped row can be a fault. Checking in the loop above would spill its registers.
+    if (memory.counts[pass.digits.count] == 0) return;
+    pass.digits.with_keys([&](const auto* keys) {
+      const Index first = tile * tile_rows;
+      in_team(team, rows, [&](int row) { (void)pass.digits.checked<KokkosAtomics>(first + row, keys[first + row]); });
+    });
   }
 };
 
@@ -144,7 +150,10 @@ struct MoveInTeam : TileOfDigits {
     const int lane = team.team_rank();
     int* of_lane = sorting.counts + lane + lane / groups;
     constexpr int group_stride = lanes + lanes / groups;
-    const auto count_for = [&](Item item) -> int& { return of_lane[(item.digit() >> shift) % groups * group_stride]; };
+    const auto count_for = [&](Item item) -> int& {
+      const std::uint32_t at = (item.digit() >> shift) % groups * group_stride;
+      return of_lane[at];
+    };
 
     Item items[rows_per_lane];
     int places[rows_per_lane];

@@ -83,9 +83,9 @@ Plan plan_for(const Survey& survey, Index rows) {
   const std::uint64_t least = ~survey.inverse_of_least;
   const std::uint64_t range = survey.greatest - least;
   const auto range_bits = static_cast<int>(std::bit_width(range));
-  const Plan whole = std::min(passes_over(survey.differing_bits, 0),
-                              passes_over(low_bits(range_bits) & ~(lowest_bit(survey.differing_bits) - 1), least),
-                              [](const Plan& a, const Plan& b) { return a.shifts.size() < b.shifts.size(); });
+  Plan whole = std::min(passes_over(survey.differing_bits, 0),
+                        passes_over(low_bits(range_bits) & ~(lowest_bit(survey.differing_bits) - 1), least),
+                        [](const Plan& a, const Plan& b) { return a.shifts.size() < b.shifts.size(); });
 
   const int top_passes = std::max(1, (63 - leading_zeros(rows) - least_bucket_bits) / digit_bits);
   if (std::ssize(whole.shifts) <= top_passes + passes_worth_a_finish) return whole;

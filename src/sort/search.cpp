@@ -80,19 +80,22 @@ struct Search : Searches {
     range = between;
   }
 
+  /// A little under half, or the probes of a power of two would all fall in one set of a cache.
+  KOKKOS_FUNCTION static Index step_in(Index length) { return (length + 1) / 2 - length / 64; }
+
   template <class Coder>
   KOKKOS_FUNCTION void search(const Coder& coder, Range range, const std::uint64_t (&codes)[Batch],
                               Index (&found)[Batch]) const {
     const auto* words = static_cast<const Word*>(keys);
     for (Index& position : found) position = range.begin;
     for (Index length = range.length; length > 0;) {
-      // A little off the middle, or the probes of a power of two would all fall in one set of a cache.
-      const Index step = (length + 1) / 2 - length / 64;
+      const Index step = step_in(length);
+      length -= step;
       for (int k = 0; k < Batch; ++k) {
         const std::uint64_t code = coder(words[found[k] + step - 1]);
         found[k] += step & -Index{passes_equal_keys ? code <= codes[k] : code < codes[k]};
+        KOKKOS_IF_ON_HOST((__builtin_prefetch(words + found[k] + max_of<Index>(step_in(length) - 1, 0));))
       }
-      length -= step;
     }
   }
 };
