@@ -43,7 +43,8 @@ choose_kokkos() {
 }
 
 configure() {
-  install_packages g++ cmake make ninja-build libhwy-dev zlib1g-dev libzstd-dev libcli11-dev nlohmann-json3-dev libbenchmark-dev
+  install_packages g++ cmake make ninja-build libhwy-dev zlib1g-dev libzstd-dev libcli11-dev nlohmann-json3-dev \
+    libbenchmark-dev libips4o-dev
   choose_kokkos
   if is_debian; then supply_catch2; fi
 

@@ -5,29 +5,12 @@
 
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
-#include <memory>
 
 #include "cccl.hpp"
-
-#ifdef THRUST_CUB_WRAPPED_NAMESPACE
-using namespace THRUST_CUB_WRAPPED_NAMESPACE;
-#endif
+#include "storage.cuh"
 
 namespace trommel::perf::cccl {
 namespace {
-
-std::shared_ptr<void> allocate(std::size_t bytes) {
-  void* memory = nullptr;
-  if (cudaMalloc(&memory, bytes) != cudaSuccess) throw std::bad_alloc();
-  return {memory, cudaFree};
-}
-
-template <class Algorithm>
-Run with_storage(const Algorithm& algorithm) {
-  std::size_t bytes = 0;
-  algorithm(nullptr, bytes);
-  return [algorithm, bytes, storage = allocate(bytes)]() mutable { algorithm(storage.get(), bytes); };
-}
 
 template <class Algorithm>
 Run with_count(cudaStream_t stream, Algorithm algorithm) {

@@ -23,7 +23,7 @@ struct Particles {
 Run compact(CUstream_st* stream, const int* mask, Particles from, Particles to, std::int64_t size);
 
 /// Thrust needs the width at compile time; it is one of these.
-constexpr std::array widths{8, 16, 25, 50, 101, 255, 1023};
+inline constexpr std::array widths{8, 16, 25, 50, 101, 255, 1023};
 Run move_rows(CUstream_st* stream, bool scatters, const int* indices, const char* from, char* to, std::int64_t size,
               int width);
 

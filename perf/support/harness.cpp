@@ -29,14 +29,16 @@ struct Seconds {
   double to_free;
 };
 
-/// After one run to warm up: nine runs, or only three if they take a second, or as many as fill two milliseconds.
+/// After one run to warm up: nine runs, or only three if they take long enough, or as many as fill two milliseconds.
 Seconds median_seconds(
-    const Context& context, const std::function<void()>& run, const std::function<void()>& free_result = [] {}) {
+    const Context& context, const std::function<void()>& run, const std::function<void()>& reset = [] {},
+    double enough = 1) {
+  seconds_of(context, reset);
   seconds_of(context, run);
   std::vector<double> runs;
   std::vector<double> frees;
-  while (runs.size() < 3 || std::reduce(runs.begin(), runs.end()) < (runs.size() < 9 ? 1 : 2e-3)) {
-    frees.push_back(seconds_of(context, free_result));
+  while (runs.size() < 3 || std::reduce(runs.begin(), runs.end()) < (runs.size() < 9 ? enough : 2e-3)) {
+    frees.push_back(seconds_of(context, reset));
     runs.push_back(seconds_of(context, run));
   }
   return {median(runs), median(frees)};
@@ -53,6 +55,14 @@ double copy_bandwidth(const Context& context) {
         return 2.0 * sizeof(Index) * words / seconds.to_run;
       },
       context.space());
+}
+
+/// Measured once for each space, since it takes longer than a small benchmark.
+double copy_bandwidth_once(const Context& context) {
+  static std::array<double, std::variant_size_v<detail::AnySpace>> known{};
+  double& bandwidth = known.at(context.space().index());
+  if (bandwidth == 0) bandwidth = copy_bandwidth(context);
+  return bandwidth;
 }
 
 /// What the columns need, which may be less than was allocated for them.
@@ -85,7 +95,7 @@ void count_peak_memory(benchmark::State& state, Context& context, const Trial& t
 void compare_with_peers(benchmark::State& state, const Context& context, const Trial& trial, double seconds) {
   double fastest = std::numeric_limits<double>::infinity();
   for (const Peer& peer : trial.peers) {
-    const double its_seconds = median_seconds(context, peer.run).to_run;
+    const double its_seconds = median_seconds(context, peer.run, peer.restore, trial.enough_seconds).to_run;
     state.counters[peer.name + "_ms"] = its_seconds * 1e3;
     fastest = std::min(fastest, its_seconds);
   }
@@ -95,11 +105,13 @@ void compare_with_peers(benchmark::State& state, const Context& context, const T
 void measure(benchmark::State& state, const test::Backend& backend, const std::function<Trial(Context&)>& prepare) {
   Context context = backend.make_context();
   const Trial trial = prepare(context);
+  const auto reset = [&] {
+    if (trial.result) trial.result->clear();
+    trial.restore();
+  };
   Seconds seconds{};
   while (state.KeepRunning()) {
-    seconds = median_seconds(context, trial.run, [&] {
-      if (trial.result) trial.result->clear();
-    });
+    seconds = median_seconds(context, trial.run, reset, trial.enough_seconds);
     state.SetIterationTime(seconds.to_run);
   }
   if (!trial.is_right()) {
@@ -109,7 +121,7 @@ void measure(benchmark::State& state, const test::Backend& backend, const std::f
 
   const double rate = static_cast<double>(trial.bytes) / seconds.to_run;
   state.counters["GB/s"] = rate / 1e9;
-  state.counters["%copy"] = 100 * rate / copy_bandwidth(context);
+  state.counters["%copy"] = 100 * rate / copy_bandwidth_once(context);
   state.counters["scratch_MB"] = static_cast<double>(context.scratch_bytes()) / 1e6;
   if (backend.name() == "cuda-tuned" && trial.cuda_target_ms > 0) state.counters["target_ms"] = trial.cuda_target_ms;
   compare_with_peers(state, context, trial, seconds.to_run);
@@ -125,10 +137,19 @@ int setting(const char* variable, int with_gpu, int without_gpu) {
   return std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace> ? without_gpu : with_gpu;
 }
 
+/// Those of the tests, and the tuned steps on one thread.
+std::vector<test::Backend> backends() {
+  std::vector<test::Backend> all = test::backends();
+#if defined(KOKKOS_ENABLE_SERIAL) && defined(KOKKOS_ENABLE_OPENMP)
+  all.push_back(test::backend_of<Kokkos::Serial>(Path::automatic));
+#endif
+  return all;
+}
+
 }  // namespace
 
 void add_benchmark(const std::string& name, const std::function<Trial(Context&)>& prepare) {
-  for (const test::Backend& backend : test::backends()) {
+  for (const test::Backend& backend : backends()) {
     // One "iteration" is the median, so that the input is prepared only once.
     benchmark::RegisterBenchmark((name + '/' + backend.name()).c_str(), measure, backend, prepare)
         ->Iterations(1)

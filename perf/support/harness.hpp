@@ -4,13 +4,9 @@
 #include <functional>
 #include <trommel/trommel.hpp>
 
-namespace trommel::perf {
+#include "peers/peer.hpp"
 
-/// What a user would call otherwise, on the same arrays.
-struct Peer {
-  std::string name;
-  std::function<void()> run;
-};
+namespace trommel::perf {
 
 /// One call, with its input in place.
 struct Trial {
@@ -22,6 +18,9 @@ struct Trial {
   /// Where `run` leaves the columns that it makes, if freeing them is to be timed apart.
   std::shared_ptr<std::vector<Column>> result{};
   std::vector<Peer> peers{};
+
+  std::function<void()> restore = [] {};  // the input, before each run and outside the timing
+  double enough_seconds = 1;              // to stop at after three runs
 };
 
 /// Registers NAME/cuda-tuned, NAME/cuda-portable, NAME/openmp-portable and so on.
