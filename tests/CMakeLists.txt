@@ -45,8 +45,8 @@ add_executable(trommel_tests
   sort/arguments_test.cpp
   sort/bin_test.cpp
   sort/branches_test.cpp
+  sort/drawn_keys.cpp
   sort/faults_test.cpp
-  sort/keys.cpp
   sort/large_test.cpp
   sort/scratch_test.cpp
   sort/search_test.cpp

@@ -1,5 +1,5 @@
 // What the calls refuse before they start.
-#include "sort/keys.hpp"
+#include "sort/drawn_keys.hpp"
 
 namespace trommel::test {
 namespace {

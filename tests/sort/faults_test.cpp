@@ -1,5 +1,5 @@
 // What only the kernels can find: each is reported now or later, and nothing moves.
-#include "sort/keys.hpp"
+#include "sort/drawn_keys.hpp"
 #include "support/cargo.hpp"
 
 namespace trommel::test {

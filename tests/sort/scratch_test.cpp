@@ -1,4 +1,4 @@
-#include "sort/keys.hpp"
+#include "sort/drawn_keys.hpp"
 
 namespace trommel::test {
 

@@ -1,7 +1,7 @@
 // The oracles: the standard library's sort and searches, comparing keys as the numbers that they stand for.
 #pragma once
 
-#include "sort/keys.hpp"
+#include "sort/drawn_keys.hpp"
 #include "support/cargo.hpp"
 
 namespace trommel::test {
