@@ -75,7 +75,7 @@ class Blocks {
 
   HWY_INLINE void write_own(Index bucket, Index filled) const {
     const Word* block = words_ + bucket * block_words;
-    const Index foreign = max_of<Index>(places_[bucket] - mirrored_[bucket], 0);
+    const Index foreign = max_of(places_[bucket] - mirrored_[bucket], Index{0});
     std::copy(block + foreign, block + filled, to_ + (mirrored_[bucket] + foreign));
   }
 

@@ -37,9 +37,10 @@ bool has_nan_or_minus_zero(std::span<const Word> keys) {
 }
 
 /// Until Highway had a target for Zen 4, it compressed vectors into memory there, which takes five times as long.
-bool is_slow_on_words_of([[maybe_unused]] int width) {
+bool is_slow_here([[maybe_unused]] int width, [[maybe_unused]] Index count) {
 #if HWY_ARCH_X86 && !defined(HWY_AVX3_ZEN4)
-  return width == 4 && __builtin_cpu_is("amd") && __builtin_cpu_supports("avx512f");
+  constexpr Index most_in_network = 256;  // which compresses nothing
+  return width == 4 && count > most_in_network && __builtin_cpu_is("amd") && __builtin_cpu_supports("avx512f");
 #else
   return false;
 #endif
@@ -66,7 +67,7 @@ bool try_words(const KeyOrder& order, std::span<const Word> from, Word* to) {
 
 bool try_vqsort(const SortJob& job, KeyedRows from, RowRange rows) {
   if (job.value_width > 0 || !(job.order.is_float || job.order.tells_all_keys_apart())) return false;
-  if (is_slow_on_words_of(job.order.width)) return false;
+  if (is_slow_here(job.order.width, rows.size())) return false;
   return with_word(job.order.width, [&]<class Word>(Word) {
     if constexpr (sizeof(Word) == 1) {
       return false;

@@ -2,109 +2,22 @@
 // threads into buckets, which are then segments in their turn. So a row usually crosses memory twice.
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <cstring>
 #include <utility>
 
 #include "common/hash.hpp"
 #include "core/steps.hpp"
-#include "simd/sort.hpp"
+#include "sort/in_caches_plan.hpp"
 #include "sort/sort_rows.hpp"
 
 namespace trommel::detail {
+namespace in_caches {
 namespace {
 
-using simd::Bucket;
-using simd::BucketMap;
-using simd::RowRange;
-
-/// Short segments that start within so many rows are sorted together, to share the cost of starting.
-constexpr Index tile_rows = 2048;
-
-/// One thread sorts these sooner than all of them meet three times.
-constexpr Index most_unshared_rows = 4096;
-
-/// In the cache, this many are sorted a quarter faster than four times as many.
-constexpr Index bucket_rows = 16384;
-
-/// In a smaller bucket, threads would mostly write to the same cache lines.
-constexpr Index least_bucket_rows = 1024;
-
-/// Below this, vqsort's start costs more than it saves.
-constexpr Index least_vqsort_rows = 1024;
-
-/// Several items for each thread let the fast ones make up for the slow.
-constexpr Index items_per_thread = 4;
-
-Segments segments_at(const Index* offsets, Index count) { return {{offsets, true, true}, count}; }
-
-/// The first segment that starts at `row` or later, or else their count.
-Index first_from(const Segments& segments, Index row) {
-  Index first = 0;
-  for (Index last = segments.count; first < last;) {
-    const Index middle = (first + last) / 2;
-    if (segments.start(middle) < row) {
-      first = middle + 1;
-    } else {
-      last = middle;
-    }
-  }
-  return first;
-}
-
-RowRange rows_of(const Segments& segments, Index first, Index last) {
-  return {segments.start(first), segments.start(last)};
-}
-
-RowRange part_of(RowRange rows, Index part, Index parts) {
-  return {rows.begin + rows.size() * part / parts, rows.begin + rows.size() * (part + 1) / parts};
-}
-
-/// Where the rows of each stripe go in each bucket.
-struct Partition {
-  RowRange rows;
-  Index stripes;
-  Index buckets;
-  Index pitch = round_up(buckets, 32);  // keeps threads off each other's lines
-  Index* places;
-  Index* starts;
-  bool* has_one_code;
-
-  Partition(Call& call, RowRange all, Index stripe_count, Index bucket_count)
-      : rows(all),
-        stripes(stripe_count),
-        buckets(bucket_count),
-        places(call.take<Index>(stripes * pitch)),
-        starts(call.take<Index>(buckets + 1)),
-        has_one_code(call.take<bool>(buckets)) {}
-
-  [[nodiscard]] RowRange rows_of_stripe(Index stripe) const { return part_of(rows, stripe, stripes); }
-  [[nodiscard]] std::span<Index> places_of(Index stripe) const {
-    return {places + stripe * pitch, places + stripe * pitch + buckets};
-  }
-  [[nodiscard]] RowRange rows_in(Index bucket) const { return {starts[bucket], starts[bucket + 1]}; }
-  [[nodiscard]] Segments segments() const { return segments_at(starts, buckets); }
-
-  void turn_counts_into_places() const {
-    Index place = starts[0] = rows.begin;
-    for (Index bucket = 0; bucket < buckets; ++bucket) {
-      for (Index stripe = 0; stripe < stripes; ++stripe) place += std::exchange(places_of(stripe)[bucket], place);
-      starts[bucket + 1] = place;
-    }
-  }
-
-  /// Of a bucket that has any.
-  [[nodiscard]] Index first_row_of(Index bucket, const Bucket* bucket_of_row) const {
-    Index stripe = 0;
-    while (stripe + 1 < stripes && places_of(stripe + 1)[bucket] == starts[bucket]) ++stripe;
-    return std::find(bucket_of_row + rows_of_stripe(stripe).begin, bucket_of_row + rows.end, bucket) - bucket_of_row;
-  }
-};
-
 template <class Space>
-class CacheSort {
+class Sort {
  public:
-  CacheSort(Call& call, const Space& exec, const SortJob& job)
+  Sort(Call& call, const Space& exec, const SortJob& job)
       : call_(call),
         exec_(exec),
         job_(job),
@@ -139,11 +52,6 @@ class CacheSort {
     if (threads_ == 1 || items == 1) return work(0);
     for_each(exec_, label, threads_, work);
     exec_.fence(label);
-  }
-
-  /// A stripe has to be long to fill the blocks of all buckets many times.
-  [[nodiscard]] Index stripes_of(RowRange rows) const {
-    return threads_ * std::clamp<Index>(rows.size() / threads_ >> 18, 1, items_per_thread);
   }
 
   /// `has_one_code` is for each segment, if that is known.
@@ -216,19 +124,10 @@ class CacheSort {
     });
   }
 
-  [[nodiscard]] Index buckets_for(Index rows) const {
-    // If one pass cannot do, the first leaves buckets that are still worth sharing.
-    if (rows > BucketMap::most_buckets * simd::most_cached_rows * 2 / 3) return 256;
-    // Beyond 2^24 rows, more buckets cost as much as larger ones do.
-    const Index for_caches = std::min(rows / bucket_rows, static_cast<Index>(std::sqrt(rows)) / 4);
-    const Index for_threads = std::min(items_per_thread * threads_, rows / least_bucket_rows);
-    return std::clamp<Index>(std::max(for_caches, for_threads), 8, BucketMap::most_buckets);
-  }
-
   [[nodiscard]] bool are_in_order(KeyedRows from, RowRange rows) const {
     // Most input fails at once, before a thread is woken.
     if (!simd::are_in_order(job_.order, from.keys, {rows.begin, rows.begin + 256})) return false;
-    const Index stripes = stripes_of(rows);
+    const Index stripes = stripes_of(rows, threads_);
     std::atomic<bool> holds = true;
     share("trommel::check_order", stripes, [&](Index stripe, char*) {
       const RowRange own = part_of({rows.begin, rows.end - 1}, stripe, stripes);
@@ -238,7 +137,7 @@ class CacheSort {
   }
 
   void copy_to_result(KeyedRows from, RowRange rows) const {
-    const Index stripes = stripes_of(rows);
+    const Index stripes = stripes_of(rows, threads_);
     share("trommel::copy_sorted", stripes,
           [&](Index stripe, char*) { simd::copy_to_result(job_, from, part_of(rows, stripe, stripes), nullptr); });
   }
@@ -264,7 +163,7 @@ class CacheSort {
   }
 
   Partition plan_partition(const void* keys, RowRange rows) {
-    const Partition partition(call_, rows, stripes_of(rows), buckets_for(rows.size()));
+    const Partition partition(call_, rows, stripes_of(rows, threads_), buckets_for(rows.size(), threads_));
     const auto frame = call_.frame();
     const BucketMap map = map_buckets(keys, rows, partition.buckets, partition.has_one_code);
     share("trommel::classify_keys", partition.stripes, [&](Index stripe, char*) {
@@ -293,13 +192,14 @@ class CacheSort {
 };
 
 }  // namespace
+}  // namespace in_caches
 
 void sort_in_caches(Call& call, const SortJob& job) {
   std::visit(
       [&]<class Space>(const Space& exec) {
         if constexpr (is_host<Space> && simd::is_built) {
           call.wait();
-          CacheSort<Space>(call, exec, job).run();
+          in_caches::Sort<Space>(call, exec, job).run();
         }
       },
       call.space());
