@@ -29,6 +29,7 @@ endif()
 find_path(IPS4O_INCLUDE_DIR ips4o.hpp REQUIRED)
 add_library(trommel_host_peers OBJECT peers/host_sorts.cpp)
 target_include_directories(trommel_host_peers SYSTEM PRIVATE ${IPS4O_INCLUDE_DIR})
+target_compile_options(trommel_host_peers PRIVATE -Wno-deprecated-declarations) # Clang's, inside libstdc++'s sorts
 target_link_libraries(trommel_host_peers PRIVATE OpenMP::OpenMP_CXX hwy::hwy_contrib atomic)
 target_link_libraries(trommel_bench PRIVATE trommel_host_peers)
 

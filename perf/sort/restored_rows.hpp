@@ -62,8 +62,8 @@ struct RestoredRows {
   Kokkos::View<Key*, Space> keys;
   Kokkos::View<std::uint32_t*, Space> values;
 
-  RestoredRows(const Space& space, Index rows, Shape shape, bool has_values)
-      : exec(space), size(rows), given(make_keys<Key>(exec, rows, shape)), keys(blank<Key>(exec, rows)) {
+  RestoredRows(Space space, Index rows, Shape shape, bool has_values)
+      : exec(std::move(space)), size(rows), given(make_keys<Key>(exec, rows, shape)), keys(blank<Key>(exec, rows)) {
     if (has_values) values = blank<std::uint32_t>(exec, rows);
   }
 
@@ -115,8 +115,8 @@ struct RestoredRows {
   }
 
   /// Sorts are long and many, so each gets few runs.
-  [[nodiscard]] Trial trial(std::function<void()> run, double cuda_target_ms = 0) const {
-    return {.run = std::move(run),
+  [[nodiscard]] Trial trial(const std::function<void()>& run, double cuda_target_ms = 0) const {
+    return {.run = run,
             .is_right = [*this] { return are_sorted(); },
             .bytes = 2 * bytes(),
             .cuda_target_ms = cuda_target_ms,
