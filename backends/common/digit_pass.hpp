@@ -22,6 +22,7 @@ struct Digits {
   [[nodiscard]] TROMMEL_FUNCTION bool drops_none() const { return greatest_key == ~std::uint64_t{0}; }
 
   /// Calls `body` with the keys as unsigned integers.
+  TROMMEL_TAKES_ANY_FUNCTOR
   template <class Body>
   TROMMEL_HOT_FUNCTION void with_keys(Body body) const {
     if (key_width == 4) return body(static_cast<const std::uint32_t*>(keys));

@@ -9,7 +9,8 @@ add_library(trommel_cuda OBJECT
   graph.cu
   rows.cu
   select.cu
-  sort.cu
+  sort_cub.cu
+  sort_rounds.cu
   uploader.cu
 )
 target_include_directories(trommel_cuda PRIVATE ${PROJECT_SOURCE_DIR}/backends ${PROJECT_SOURCE_DIR}/include)

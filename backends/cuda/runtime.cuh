@@ -13,6 +13,11 @@ namespace trommel::cuda {
 
 namespace cub = CUB_WRAPPED_NAMESPACE::cub;
 
+template <class T>
+T* take(const Queue& queue, Index count) {
+  return static_cast<T*>(queue.take_scratch(count * Index{sizeof(T)}));
+}
+
 /// Runs a device-wide algorithm of CUB's, which is called once to size its storage and once to work.
 template <class Algorithm>
 void run_cub(const Queue& queue, Algorithm algorithm) {

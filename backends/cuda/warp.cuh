@@ -43,4 +43,27 @@ __device__ inline unsigned warp_max(unsigned value) { return warp_reduce(value, 
 
 #endif
 
+__device__ inline std::uint64_t warp_max(std::uint64_t value) {
+  const unsigned high = warp_max(static_cast<unsigned>(value >> 32));
+  return std::uint64_t{high} << 32 | warp_max(value >> 32 == high ? static_cast<unsigned>(value) : 0);
+}
+
+/// The lanes whose lowest `Bits` bits equal this one's. A vote for each bit is quicker than the instruction that
+/// matches values, when they are many. In C++, the choice of the votes or their complement takes an instruction more.
+template <int Bits>
+__device__ unsigned lanes_alike(unsigned value) {
+  unsigned alike = all_lanes;
+#pragma unroll
+  for (int bit = 0; bit < Bits; ++bit) {
+    unsigned votes = 0;
+    asm volatile(
+        "{ .reg .pred is_set; setp.ne.u32 is_set, %1, 0; vote.sync.ballot.b32 %0, is_set, -1; "
+        "@!is_set not.b32 %0, %0; }"
+        : "=r"(votes)
+        : "r"(value & 1U << bit));
+    alike &= votes;
+  }
+  return alike;
+}
+
 }  // namespace trommel::cuda

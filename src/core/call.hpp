@@ -23,6 +23,9 @@ class Call {
   [[nodiscard]] const char* name() const { return name_; }
   void wait() const { context_.fence(); }
 
+  /// Whether the caller allows a wait that only buys speed.
+  [[nodiscard]] bool may_wait() const { return check_ == Check::now; }
+
   void note_tuned_steps() { has_tuned_steps_ = true; }
   [[nodiscard]] bool has_tuned_steps() const { return has_tuned_steps_; }
 

@@ -20,6 +20,13 @@ struct InStrides {
   }
 };
 
+struct NumberRow {
+  void* numbers;
+  bool is_wide;
+
+  KOKKOS_FUNCTION void operator()(Index row) const { store_integer(numbers, is_wide, row, row); }
+};
+
 template <class Space>
 struct PortableRows : Steps<Space> {
   void move_column(const RowMove& move, const ColumnPair& column) const {
@@ -49,6 +56,10 @@ struct SimdRows : PortableRows<Space> {
 };
 
 }  // namespace
+
+void number_rows(const Call& call, void* numbers, Index width, Index rows) {
+  for_each(call, "trommel::number_rows", rows, NumberRow{numbers, width == 8});
+}
 
 void move_rows(Call& call, const RowMove& move, std::span<const ColumnPair> columns) {
   with_steps<PortableRows, CudaRows, SimdRows>(call, [&](const auto& steps) {

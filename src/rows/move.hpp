@@ -22,6 +22,9 @@ inline void scatter_rows(Call& call, const RowIndices& targets, Extent extent, s
   move_rows(call, {{{}, extent.most}, targets, extent}, columns);
 }
 
+/// Writes 0, 1, 2 and so on, as integers of `width` bytes: 4 or 8.
+void number_rows(const Call& call, void* numbers, Index width, Index rows);
+
 /// Calls `body` with a zero of int32_t if that can number the rows, and else of Index.
 template <class Body>
 void with_row_number(Index rows, Body body) {

@@ -2,6 +2,7 @@
 // the columns then follow.
 #include <trommel/select.hpp>
 
+#include "common/bisect.hpp"
 #include "core/atomics.hpp"
 #include "core/extent.hpp"
 #include "core/steps.hpp"
@@ -28,12 +29,6 @@ struct Offsets {
   }
 };
 
-template <class Number>
-struct NumberRow {
-  Number* numbers;
-  KOKKOS_FUNCTION void operator()(Index row) const { numbers[row] = static_cast<Number>(row); }
-};
-
 struct CopyOffset {
   DigitPass pass;
   Offsets offsets;
@@ -47,18 +42,10 @@ struct FindOffset {
   Offsets offsets;
 
   KOKKOS_FUNCTION void operator()(Index way) const {
-    Index begin = 0;
     sorted.with_keys([&](const auto* keys) {
-      for (Index end = extent.size(); begin < end;) {
-        const Index middle = begin + (end - begin) / 2;
-        if (static_cast<Index>(keys[middle]) < way) {
-          begin = middle + 1;
-        } else {
-          end = middle;
-        }
-      }
+      const Index begin = first_where(extent.size(), [&](Index row) { return static_cast<Index>(keys[row]) >= way; });
+      offsets.set(way, begin, extent.size());
     });
-    offsets.set(way, begin, extent.size());
   }
 };
 
@@ -73,7 +60,7 @@ template <class Number>
 void partition_in_passes(Call& call, Digits digits, Extent extent, const Columns& columns, const Offsets& offsets) {
   const int digit_bits = (std::bit_width(digits.count - 1) + 1) / 2;
   auto* order = call.take<Number>(extent.most);
-  for_each(call, "trommel::number_rows", extent.most, NumberRow<Number>{order});
+  number_rows(call, order, sizeof *order, extent.most);
   for (const int shift : {0, digit_bits}) {
     digits.shift = shift;
     digits.count = 1U << digit_bits;

@@ -3,6 +3,7 @@
 // that is not yet in order, in pairs.
 #pragma once
 
+#include "common/bisect.hpp"
 #include "common/sort_job.hpp"
 #include "core/atomics.hpp"
 #include "rows/teams.hpp"
@@ -82,13 +83,7 @@ struct MergeSort {
 
   /// The last from `low` to `high` that does not start after the row.
   [[nodiscard]] KOKKOS_FUNCTION Index segment_of(Index row, Index low, Index high) const {
-    while (low < high) {
-      const Index probe = high - ((high - low) >> 1);
-      const bool has_started = job.segments.start(probe) <= row;
-      low = has_started ? probe : low;
-      high = has_started ? high : probe - 1;
-    }
-    return low;
+    return low + first_where(high - low, [&](Index after) { return job.segments.start(low + after + 1) > row; });
   }
 
   [[nodiscard]] KOKKOS_FUNCTION int& needs_merging(Span<Index> segment) const {

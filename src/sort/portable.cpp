@@ -5,6 +5,7 @@
 // It waits when it has over 32,768 rows and no segments, to learn which bits differ.
 #include "core/steps.hpp"
 #include "rows/digit_pass.hpp"
+#include "rows/move.hpp"
 #include "rows/teams.hpp"
 #include "sort/keys.hpp"
 #include "sort/merge_sort.hpp"
@@ -114,13 +115,6 @@ struct TakeDigits {
   }
 };
 
-struct NumberRow {
-  void* numbers;
-  bool is_wide;
-
-  KOKKOS_FUNCTION void operator()(Index row) const { store_integer(numbers, is_wide, row, row); }
-};
-
 Survey survey_keys(Call& call, const SortJob& job) {
   const Index rows = job.extent.most;
   auto* survey = call.take_filled<Survey>(1, 0);
@@ -158,7 +152,7 @@ void radix_sort(Call& call, SortJob job, const KeyedRows& spare) {
   const Index rows = job.extent.most;
   const Plan plan = plan_for(survey_keys(call, job), rows);
   if (job.numbers_rows()) {
-    for_each(call, "trommel::number_rows", rows, NumberRow{job.result.values, job.value_width == 8});
+    number_rows(call, job.result.values, job.value_width, rows);
     job.source.values = job.result.values;
   }
   for (const int shift : plan.shifts) {

@@ -13,7 +13,21 @@ struct PortableSort : Steps<Space> {
 
 template <class Space>
 struct CudaSort : PortableSort<Space> {
-  void sort(const SortJob& job) const { cuda::sort(queue_of(*this), job); }
+  void sort(const SortJob& job) const {
+    const cuda::Queue queue = queue_of(*this);
+    const cuda::Choice choice = cuda::choose_sort(job, this->call.may_wait());
+    if (choice == cuda::Choice::cub || (choice == cuda::Choice::by_keys && keys_suit_cub(queue, job))) {
+      return cuda::sort_with_cub(queue, job);
+    }
+    cuda::sort_in_rounds(queue, job);
+  }
+
+  [[nodiscard]] bool keys_suit_cub(const cuda::Queue& queue, const SortJob& job) const {
+    Index* reply = this->call.reply();
+    cuda::judge_keys(queue, job, reply);
+    this->call.wait();
+    return *reply != 0;
+  }
 };
 
 template <class Space>
