@@ -5,6 +5,7 @@
 namespace trommel {
 
 /// The first number below `size` from which `holds` is true, or `size`.
+TROMMEL_TAKES_ANY_FUNCTOR
 template <class Number, class Predicate>
 TROMMEL_HOT_FUNCTION Number first_where(Number size, Predicate holds) {
   Number begin = 0;

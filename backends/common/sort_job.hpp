@@ -1,6 +1,7 @@
 // What every path sorts: keys, each with at most one word of value. Other columns follow by row numbers.
 #pragma once
 
+#include "common/bisect.hpp"
 #include "common/integers.hpp"
 #include "common/key_order.hpp"
 
@@ -19,6 +20,11 @@ struct Segments {
 
   [[nodiscard]] TROMMEL_FUNCTION bool are_given() const { return offsets.data != nullptr; }
   [[nodiscard]] TROMMEL_FUNCTION Index start(Index segment) const { return static_cast<Index>(offsets[segment]); }
+
+  /// The first that starts at `row` or later, or else their count.
+  [[nodiscard]] TROMMEL_FUNCTION Index first_from(Index row) const {
+    return first_where(count, [&](Index segment) { return start(segment) >= row; });
+  }
 };
 
 struct SortJob {

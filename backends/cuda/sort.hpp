@@ -9,7 +9,7 @@ namespace trommel::cuda {
 /// Any job, in one launch.
 void sort_in_rounds(const Queue& queue, const SortJob& job);
 
-/// CUB's four passes over keys of 32 bits take as long whatever the keys, and are quicker than rounds on some.
+/// CUB's passes take as long whatever the keys, and are quicker than rounds on some.
 enum class Choice : std::uint8_t { rounds, cub, by_keys };
 
 Choice choose_sort(const SortJob& job, bool may_wait);

@@ -5,6 +5,7 @@
 
 #include "cuda/sort_list.cuh"
 #include "cuda/sort_positions.cuh"
+#include "cuda/sort_tasks.cuh"
 
 namespace trommel::cuda::sorting {
 
@@ -118,11 +119,11 @@ class BatchSort {
     const auto count_by = [&](auto code_of) {
       for (int row = thread(); row < tile_.size; row += threads) {
         const auto [begin, end] = segments_->around(row);
-        const Code code = code_of(row);
+        const auto own = stable_code(code_of(row), row);
         int place = begin;
 #pragma unroll 4
         for (int other = begin; other < end; ++other) {
-          place += comes_before<Code>(code_of(other), other, code, row) ? 1 : 0;
+          place += stable_code(code_of(other), other) < own ? 1 : 0;
         }
         places[row] = place;
       }

@@ -54,7 +54,7 @@ union Counters {
 
   /// Those of the calling warp.
   __device__ void clear() {
-    uint4* mine = of_threads[warp() * warp_size];
+    uint4* mine = of_threads[thread() - lane()];
     mine[lane()] = mine[warp_size + lane()] = uint4{};
   }
 };

@@ -27,7 +27,7 @@ class TileSegments {
       atomicOr(&groups_[begin / warp_size].heads, 1U << begin % warp_size);
       for (int group = begin / warp_size; group * warp_size < end; ++group) {
         if (begin <= group * warp_size) groups_[group].begin = begin;
-        if (end >= min_of<Index>((group + 1) * warp_size, batch.rows.size)) groups_[group].end = end;
+        if (end >= min_of((group + 1) * warp_size, static_cast<int>(batch.rows.size))) groups_[group].end = end;
       }
     }
     longest = warp_max(longest);
@@ -42,7 +42,7 @@ class TileSegments {
     const unsigned earlier = group.heads << (warp_size - 1 - in_group);
     const unsigned later = group.heads >> in_group & ~1U;
     const int begin = row - __clz(static_cast<int>(earlier));
-    const int end = row + trailing_zeros(later);
+    const int end = row + __clz(static_cast<int>(__brev(later)));
     return {earlier != 0 ? begin : group.begin, later != 0 ? end : group.end};
   }
 

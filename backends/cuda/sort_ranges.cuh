@@ -3,7 +3,7 @@
 
 #include <cub/block/block_scan.cuh>
 
-#include "cuda/sort_agenda.cuh"
+#include "cuda/sort_tasks.cuh"
 
 namespace trommel::cuda::sorting {
 
@@ -53,8 +53,8 @@ class RangeSteps {
         agenda_, round_.tiles, &Tally::tiles_taken, [&](int tile) { return task_for(tile); },
         [&](const Task& task) {
           if (task.action != Action::split || digit >= task.split.ways()) return;
-          before_digit = agenda_.before_digit[task.range][digit];
-          before_stretch = agenda_.before_stretch[task.stretch][digit];
+          before_digit = agenda_.before_stretch[task.first_stretch][digit];
+          before_stretch = task.stretch == task.first_stretch ? 0 : agenda_.before_stretch[task.stretch][digit];
           before_tile = agenda_.before_tile[task.tile][digit];
         },
         [&](const Task& task, const Tile<Word>& tile) {
@@ -76,7 +76,7 @@ class RangeSteps {
   struct Task {
     Rows rows;
     Split split;
-    int range;
+    int first_stretch;
     int stretch;
     int tile;
     Action action;
@@ -90,6 +90,8 @@ class RangeSteps {
 
   [[nodiscard]] __device__ Range* ranges() const { return agenda_.ranges_of(round_.number); }
 
+  [[nodiscard]] __device__ int stretch_of(int range, int tile) const { return range + tile / round_.tiles_per_block; }
+
   [[nodiscard]] __device__ int range_with(int tile) const {
     return first_where(round_.ranges - 1, [&](int range) { return ranges()[range + 1].first_tile > tile; });
   }
@@ -101,8 +103,8 @@ class RangeSteps {
     const Index size = range.action == Action::none ? 0 : min_of<Index>(agenda_.tile_rows, range.rows.size - first);
     return {{range.rows.begin + first, size, range.rows.side},
             range.split,
-            number,
-            number + tile / round_.tiles_per_block,
+            stretch_of(number, range.first_tile),
+            stretch_of(number, tile),
             tile,
             range.action};
   }
@@ -133,7 +135,7 @@ class RangeSteps {
     unsigned total = 0;
     for (int tile = first_tile; tile < end_tile; ++tile) {
       const int size = static_cast<int>(min_of<Index>(agenda_.tile_rows, left));
-      unsigned* of_tile = counts + tile % 2 * most_ways;
+      unsigned* of_tile = counts + (tile % 2 == 0 ? 0 : most_ways);
       const int own = thread();
       Word loaded[most_items]{};
 #pragma unroll
@@ -182,7 +184,7 @@ class RangeSteps {
     Index begin = 0;
     BlockScan(storage).ExclusiveSum(size, begin);
     begin += range.rows.begin;
-    agenda_.before_digit[number][digit] = begin;
+    agenda_.before_stretch[stretch_of(number, range.first_tile)][digit] = begin;
 
     const Rows rows{begin, size, side_after(range.rows.side)};
     if (range.split.has_one_code_each() && rows.side == result) return;
@@ -212,9 +214,9 @@ class RangeSteps {
     constexpr int in_flight = 16;
     const int ways = ranges()[range].split.ways();
     if (digit - lane() >= ways) return 0;
-    const int first = ranges()[range].first_tile / round_.tiles_per_block;
-    const int count = (end_tile(range) - 1) / round_.tiles_per_block + 1 - first;
-    auto* stretches = agenda_.before_stretch + range + first;
+    const int first = stretch_of(range, ranges()[range].first_tile);
+    const int count = stretch_of(range, end_tile(range) - 1) + 1 - first;
+    auto* stretches = agenda_.before_stretch + first;
     Index sum = 0;
     for (int left = count; left > 0; left -= in_flight, stretches += in_flight) {
       const int own = digit < ways ? left : 0;
@@ -237,7 +239,7 @@ class RangeSteps {
     const int digit = thread();
     Bounds<unsigned> sizes;
     sizes.add(is_small ? static_cast<unsigned>(rows.size) : 0);
-    const unsigned window = min_of<unsigned>(agenda_.capacity - sizes.of_block().greatest, agenda_.batch_rows);
+    const auto window = min_of<unsigned>(agenda_.capacity - sizes.of_block().greatest, agenda_.batch_rows);
 
     const Index previous = digit > 0 ? begins[digit - 1] : 0;
     const bool is_head = digit == 0 || !is_small || 2 * (rows.begin - previous) > agenda_.capacity ||

@@ -13,7 +13,7 @@ namespace {
 using namespace sorting;
 
 /// One block computes while the other waits for memory.
-constexpr int resident_blocks = 2;
+constexpr int blocks_per_processor = 2;
 
 /// Fewer would occupy more blocks on small input, but take longer to plan for.
 constexpr int least_tile_rows = 2048;
@@ -22,7 +22,7 @@ constexpr int batches_put_off = 4;
 
 /// A single block has an ordinary launch, which is quicker.
 __device__ void wait_for_grid() {
-  if (gridDim.x == 1) return __syncthreads();
+  if (blocks() == 1) return __syncthreads();
   cooperative_groups::this_grid().sync();
 }
 
@@ -53,9 +53,9 @@ __device__ void add_segments(const Agenda& agenda) {
     return Rows{segments.start(first), segments.start(end) - segments.start(first), agenda.first_side()};
   };
   const Index rows_per_warp = Index{windows_per_warp} * agenda.batch_rows;
-  for (Index share = warp() * gridDim.x + block(); share * rows_per_warp < size; share += warps * gridDim.x) {
+  for (Index share = warp() * blocks() + block(); share * rows_per_warp < size; share += Index{warps} * blocks()) {
     const Index row = min_of(size, share * rows_per_warp + Index{lane()} * agenda.batch_rows);
-    const Index first = first_where(segments.count, [&](Index segment) { return segments.start(segment) >= row; });
+    const Index first = segments.first_from(row);
     Index end = __shfl_down_sync(all_lanes, first, 1);  // the last lane gets its own
     if (rows_of(first, end).size > agenda.capacity) {
       --end;
@@ -82,7 +82,7 @@ __device__ void begin_round(const Agenda& agenda) {
 }
 
 template <class Word>
-__global__ void __launch_bounds__(threads, resident_blocks) run_rounds(const __grid_constant__ Agenda agenda) {
+__global__ void __launch_bounds__(threads, blocks_per_processor) run_rounds(const __grid_constant__ Agenda agenda) {
   if (thread() == 0) this_round().number = -1;
   if (thread() == 0 && block() == 0) agenda.tally(0) = {};
   if (agenda.job.segments.are_given()) {
@@ -114,58 +114,77 @@ int attribute(const Queue& queue, cudaDeviceAttr which) {
   return value;
 }
 
-template <class Word>
-void sort_words(const Queue& queue, const SortJob& job) {
-  const auto kernel = run_rounds<Word>;
+struct Resources {
+  int shared_bytes;  // for a block's tile
+  int resident_blocks;
+};
+
+/// Also lets the kernel have that much shared memory.
+Resources resources_for(const Queue& queue, const void* kernel) {
   cudaFuncAttributes needs{};
   check(cudaFuncGetAttributes(&needs, kernel));
   const int of_processor = attribute(queue, cudaDevAttrMaxSharedMemoryPerMultiprocessor);
-  const int per_processor = of_processor >= 160 << 10 ? resident_blocks : 1;
-  const int room = of_processor / per_processor - attribute(queue, cudaDevAttrReservedSharedMemoryPerBlock) -
-                   static_cast<int>(needs.sharedSizeBytes);
-  if (needs.maxDynamicSharedSizeBytes != room) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room));
+  const int per_processor = of_processor >= 160 << 10 ? blocks_per_processor : 1;
+  const int bytes = of_processor / per_processor - attribute(queue, cudaDevAttrReservedSharedMemoryPerBlock) -
+                    static_cast<int>(needs.sharedSizeBytes);
+  if (needs.maxDynamicSharedSizeBytes != bytes) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   }
-  const int row_width = job.order.width + job.value_width;
-  int capacity = most_tile_rows;
-  while (tile_bytes(capacity, row_width) > room) capacity -= group_rows;
+  return {bytes, per_processor * attribute(queue, cudaDevAttrMultiProcessorCount)};
+}
 
+Agenda make_agenda(const Queue& queue, const SortJob& job, int capacity, Index blocks) {
   const Index rows = job.extent.most;
-  const Index resident = Index{per_processor} * attribute(queue, cudaDevAttrMultiProcessorCount);
-  const Index blocks = rows <= capacity ? 1 : min_of(resident, ceil_div(rows, threads));
-  const Index tile_rows =
-      min_of<Index>(max_of<Index>(round_up(ceil_div(rows, blocks), threads), least_tile_rows), capacity);
+  const Index share = ceil_div(rows, blocks);
+  const auto tile_rows = min_of<Index>(max_of<Index>(round_up(share, threads), least_tile_rows), capacity);
+  const auto batch_rows = min_of<Index>(max_of<Index>(share, threads), capacity - capacity / 32);
   const Index ranges = rows / capacity;
   const Index tiles = rows / tile_rows + ranges + 1;
-  const KeyedRows spare{take<Word>(queue, rows), take<char>(queue, rows * job.value_width)};
-  Agenda agenda{
-      job,
-      {job.source, spare, job.result},
-      capacity,
-      static_cast<int>(tile_rows),
-      static_cast<int>(min_of<Index>(capacity - capacity / 32, max_of<Index>(ceil_div(rows, blocks), threads))),
-      take<Tally>(queue, 3),
-      {take<Range>(queue, ranges), take<Range>(queue, ranges)},
-      take<Batch>(queue, 8 * (ranges + 1) + (2 + batches_put_off) * blocks),
-      take<int>(queue, tiles),
-      take<Index[most_ways]>(queue, ranges),
-      take<Index[most_ways]>(queue, ranges + blocks),
-      take<unsigned[most_ways]>(queue, tiles)};
-  void* arguments[] = {&agenda};
-  const auto* function = reinterpret_cast<const void*>(kernel);
-  const int bytes = tile_bytes(capacity, row_width);
-  check(blocks == 1 ? cudaLaunchKernel(function, 1, threads, arguments, bytes, queue.stream)
-                    : cudaLaunchCooperativeKernel(function, blocks, threads, arguments, bytes, queue.stream));
+  // A batch starts with a range, at or after a part of half the capacity, or in a window of that or of a block's share.
+  const Index batches = 7 * (ranges + 1) + (2 + batches_put_off) * blocks;
+  const KeyedRows spare{take<char>(queue, rows * job.order.width), take<char>(queue, rows * job.value_width)};
+  return {.job = job,
+          .sides = {job.source, spare, job.result},
+          .capacity = capacity,
+          .tile_rows = static_cast<int>(tile_rows),
+          .batch_rows = static_cast<int>(batch_rows),
+          .tallies = take<Tally>(queue, 3),
+          .ranges = {take<Range>(queue, ranges), take<Range>(queue, ranges)},
+          .batches = take<Batch>(queue, batches),
+          .range_of_tile = take<int>(queue, tiles),
+          .before_stretch = take<Index[most_ways]>(queue, ranges + blocks),
+          .before_tile = take<unsigned[most_ways]>(queue, tiles)};
+}
+
+const void* kernel_for(int key_width) {
+  if (key_width == 8) return reinterpret_cast<const void*>(run_rounds<std::uint64_t>);
+  if (key_width == 4) return reinterpret_cast<const void*>(run_rounds<std::uint32_t>);
+  if (key_width == 2) return reinterpret_cast<const void*>(run_rounds<std::uint16_t>);
+  return reinterpret_cast<const void*>(run_rounds<std::uint8_t>);
 }
 
 }  // namespace
 
 void sort_in_rounds(const Queue& queue, const SortJob& job) {
   check(cudaSetDevice(queue.device));
-  if (job.order.width == 8) return sort_words<std::uint64_t>(queue, job);
-  if (job.order.width == 4) return sort_words<std::uint32_t>(queue, job);
-  if (job.order.width == 2) return sort_words<std::uint16_t>(queue, job);
-  sort_words<std::uint8_t>(queue, job);
+  const void* kernel = kernel_for(job.order.width);
+  const Resources resources = resources_for(queue, kernel);
+  const int row_width = job.order.width + job.value_width;
+  int capacity = most_tile_rows;
+  while (tile_bytes(capacity, row_width) > resources.shared_bytes) capacity -= group_rows;
+  const int bytes = tile_bytes(capacity, row_width);
+
+  const Index rows = job.extent.most;
+  Index blocks = rows <= capacity ? 1 : min_of<Index>(resources.resident_blocks, ceil_div(rows, threads));
+  Agenda agenda = make_agenda(queue, job, capacity, blocks);
+  void* arguments[] = {&agenda};
+  // A context may have only a part of the GPU.
+  for (; blocks > 1; blocks = blocks * 3 / 4) {
+    const cudaError_t status = cudaLaunchCooperativeKernel(kernel, blocks, threads, arguments, bytes, queue.stream);
+    if (status != cudaErrorCooperativeLaunchTooLarge) return check(status);
+    cudaGetLastError();
+  }
+  check(cudaLaunchKernel(kernel, 1, threads, arguments, bytes, queue.stream));
 }
 
 }  // namespace trommel::cuda

@@ -13,11 +13,10 @@ __device__ inline unsigned entry_of(unsigned rank, int row) { return rank << row
 __device__ inline int row_of(unsigned entry) { return static_cast<int>(entry % most_tile_rows); }
 __device__ inline unsigned rank_of(unsigned entry) { return entry >> row_bits; }
 
-/// The order of a stable sort, as one comparison of wider integers.
-template <class Code>
-__device__ bool comes_before(Code code, unsigned row, Code other_code, unsigned other_row) {
-  using Wide = std::conditional_t<sizeof(Code) == 8, __uint128_t, std::uint64_t>;
-  return (Wide{code} << 32 | row) < (Wide{other_code} << 32 | other_row);
+/// An integer that orders rows as a stable sort does.
+template <class Word>
+__device__ auto stable_code(Word code, unsigned row) {
+  return std::conditional_t<sizeof(Word) == 8, __uint128_t, std::uint64_t>{code} << 32 | row;
 }
 
 /// A thread has this many rows in flight. Tiles are handled, and sized, in a warp's share of them.
@@ -99,7 +98,7 @@ class Tile {
   [[nodiscard]] __device__ bool follows(const Coder& coder, int place) const {
     const int row = row_of(entry(place));
     const int before = row_of(entry(place - 1));
-    return comes_before<CodeOf<Word>>(coder(keys[before]), before, coder(keys[row]), row);
+    return stable_code(coder(keys[before]), before) < stable_code(coder(keys[row]), row);
   }
 
   /// For a whole block, and every place but the first.

@@ -33,7 +33,7 @@ constexpr Index most_partitions = 65'536;
 /// Groups the rows by their destinations, which are integers below `ways`, and keeps the order within each group. A
 /// signed -1 drops the row. Group w is then the rows of `to` from offsets[w] up to offsets[w + 1], which are integers
 /// of 32 or 64 bits. Waits for the verdict on the destinations. Scratch: up to 2 bytes a row for 1,024 ways, and 8 more
-/// on the portable path or with rows of over 256 bytes; for more ways, up to 42 bytes a row.
+/// with rows of over 256 bytes; for more ways, up to 42 bytes a row.
 void partition_by(const ContextRef& context, Input destinations, Index ways, const std::vector<Input>& from,
                   const std::vector<Output>& to, Output offsets, const RowOptions& options = {});
 

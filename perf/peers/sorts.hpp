@@ -1,4 +1,4 @@
-// Others' sorts and searches. Keys are std::uint32_t, std::uint64_t or double.
+// Others' sorts and searches.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ struct CUstream_st;
 namespace trommel::perf {
 
 struct SortArrays {
-  std::variant<std::uint32_t*, std::uint64_t*, double*> keys;
+  std::variant<std::uint32_t*, std::uint64_t*, float*, double*> keys;
   std::uint32_t* values;  // or null
   std::int64_t size;
 };

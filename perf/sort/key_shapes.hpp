@@ -5,7 +5,17 @@
 
 namespace trommel::perf {
 
-enum class Shape : std::uint8_t { uniform, normal, morton, zipf, few_distinct, nearly_sorted, all_equal, cells };
+enum class Shape : std::uint8_t {
+  uniform,
+  normal,
+  morton,
+  zipf,
+  few_distinct,
+  nearly_sorted,
+  all_equal,
+  cells,
+  sparse_bits
+};
 
 constexpr int cell_bits = 20;
 
@@ -55,6 +65,8 @@ struct MakeKeys {
                                 (64 - 8 * sizeof(Key)));
       case Shape::cells:
         return static_cast<Key>(noise(row) >> (64 - cell_bits));
+      case Shape::sparse_bits:
+        return static_cast<Key>(noise(row) & noise(~row) & noise(rows + row));
       case Shape::all_equal:
         break;
     }

@@ -38,13 +38,15 @@ const Registration registration([] {
   add_sorts<std::uint32_t>("u32", {.rows = rows, .keys_target_ms = 6.41 / 1.2, .pairs_target_ms = 8.83 / 1.2});
   add_sorts<std::uint64_t>("u64", {.rows = rows, .keys_target_ms = 16.9 / 2, .pairs_target_ms = 24.7 / 2});
 
+  add_sorts<float>("shape/float-uniform", {rows});
   add_sorts<double>("shape/double-uniform", {rows});
   add_sorts<double>("shape/double-normal", {rows, Shape::normal});
   add_sorts<std::uint64_t>("shape/u64-morton", {rows, Shape::morton});
   for (const auto& [name, shape] : {std::pair<std::string, Shape>{"zipf", Shape::zipf},
                                     {"few-distinct", Shape::few_distinct},
                                     {"nearly-sorted", Shape::nearly_sorted},
-                                    {"all-equal", Shape::all_equal}}) {
+                                    {"all-equal", Shape::all_equal},
+                                    {"sparse-bits", Shape::sparse_bits}}) {
     add_sorts<std::uint32_t>("shape/u32-" + name, {rows, shape});
     add_sorts<std::uint64_t>("shape/u64-" + name, {rows, shape});
   }
@@ -56,6 +58,12 @@ const Registration registration([] {
   }
   for (const Index size : {Index{1000}, Index{50'000}, Index{400'000}, rows / 7 + 3}) {
     add_size(std::to_string(size), size);
+  }
+  for (const int power : {11, 17, 20}) {
+    const std::string size = "-2^" + std::to_string(power);
+    add_sorts<float>("few-rows/float-uniform" + size, {Index{1} << power});
+    add_sorts<std::uint32_t>("few-rows/u32-zipf" + size, {Index{1} << power, Shape::zipf});
+    add_sorts<std::uint64_t>("few-rows/u64-morton" + size, {Index{1} << power, Shape::morton});
   }
 });
 

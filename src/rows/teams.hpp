@@ -51,7 +51,8 @@ void for_each_team(const Space& exec, const char* label, Index count, const Func
     for_each(exec, label, count, WithStackMemory<Functor>{functor});
   } else if (count > 0) {
     using Memory = typename Functor::Memory;
-    using Bounds = Kokkos::LaunchBounds<Functor::lanes, Functor::teams_per_core>;
+    // As one large team, for its registers: Kokkos refuses a number of teams whose memory does not fit a core.
+    using Bounds = Kokkos::LaunchBounds<Functor::lanes * Functor::teams_per_core, 1>;
     Kokkos::TeamPolicy<Space, Bounds> teams(exec, static_cast<int>(count), Functor::lanes);
     teams.set_scratch_size(0, Kokkos::PerTeam(sizeof(Memory) + alignof(Memory)));
     // Otherwise a large functor goes through constant memory, whose reuse waits for the launch before.

@@ -18,25 +18,24 @@ template <class Space>
 class Sort {
  public:
   Sort(Call& call, const Space& exec, const SortJob& job)
-      : call_(call),
-        exec_(exec),
-        job_(job),
-        threads_(job.extent.size() > most_unshared_rows ? exec.concurrency() : 1) {}
+      : call_(call), exec_(exec), job_(job), threads_(threads_for(job.extent.size())) {}
 
   void run() {
     const Index whole[] = {0, job_.extent.size()};
+    take_scratch();
     if (whole[1] == 0) return;
     if (threads_ == 1 && !job_.segments.are_given() && simd::try_vqsort(job_, job_.source, {0, whole[1]})) return;
-    take_scratch();
     sort_segments(job_.source, job_.segments.are_given() ? job_.segments : segments_at(whole, 1));
   }
 
  private:
+  [[nodiscard]] Index threads_for(Index rows) const { return rows > most_unshared_rows ? exec_.concurrency() : 1; }
+
   /// By the bound on the size, so that a warm context stays warm.
   void take_scratch() {
     const Index rows = job_.extent.most;
     own_bytes_ = simd::own_bytes_for(rows);
-    own_memory_ = call_.take<char>(threads_ * own_bytes_);
+    own_memory_ = call_.take<char>(threads_for(rows) * own_bytes_);
     if (rows <= most_unshared_rows) return;
     spare_ = {call_.take<char>(rows * job_.order.width), call_.take<char>(rows * job_.value_width)};
     bucket_of_row_ = call_.take<Bucket>(rows);
@@ -63,15 +62,15 @@ class Sort {
     const Index items = threads_ > 1 && segments.count > 1 ? std::min(segments.count, 64 * threads_) : 1;
     share("trommel::sort_short_segments", items, [&](Index item, char* memory) {
       const RowRange starts = part_of(all, item, items);
-      for (Index first = first_from(segments, starts.begin); segments.start(first) < starts.end;) {
-        const Index next = first_from(segments, std::min(segments.start(first) + tile_rows, starts.end));
+      for (Index first = segments.first_from(starts.begin); segments.start(first) < starts.end;) {
+        const Index next = segments.first_from(std::min(segments.start(first) + tile_rows, starts.end));
         const Index last = rows_of(segments, next - 1, next).size() > longest_short ? next - 1 : next;
         sort_short(from, segments, std::exchange(first, next), last, memory);
       }
     });
     // A long segment cannot lie between two of these rows.
     for (Index row = all.begin; row < all.end;) {
-      const Index segment = first_from(segments, row + 1) - 1;
+      const Index segment = segments.first_from(row + 1) - 1;
       const RowRange rows = rows_of(segments, segment, segment + 1);
       if (rows.size() > longest_short) sort_long(from, rows, has_one_code != nullptr && has_one_code[segment]);
       row = std::max(rows.end, row + longest_short);

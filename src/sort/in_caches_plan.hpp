@@ -5,7 +5,6 @@
 #include <cmath>
 #include <utility>
 
-#include "common/bisect.hpp"
 #include "core/call.hpp"
 #include "simd/sort.hpp"
 
@@ -34,11 +33,6 @@ constexpr Index least_vqsort_rows = 1024;
 constexpr Index items_per_thread = 4;
 
 inline Segments segments_at(const Index* offsets, Index count) { return {{offsets, true, true}, count}; }
-
-/// The first segment that starts at `row` or later, or else their count.
-inline Index first_from(const Segments& segments, Index row) {
-  return first_where(segments.count, [&](Index segment) { return segments.start(segment) >= row; });
-}
 
 inline RowRange rows_of(const Segments& segments, Index first, Index last) {
   return {segments.start(first), segments.start(last)};

@@ -239,8 +239,8 @@ struct CheckSeam : MergeSort {
 /// Rounds go from the result to the spare arrays and back. On the way back, a segment that is one run is only copied.
 template <class Word>
 struct MergeRuns : MergeSort {
-  static constexpr int lanes = 128;
-  static constexpr int teams_per_core = 8;
+  static constexpr int lanes = 64;  // a team mostly waits for its searches, so many small ones are quicker
+  static constexpr int teams_per_core = 16;
   static constexpr Index most_teams = 8192;  // so that a round with nothing to do is soon over
 
   struct Memory {

@@ -1,5 +1,5 @@
-// Binary searches in two steps. The first places every 32nd query, a guide. The second places the others, and looks
-// only between two guides for those that belong there, which takes few probes if the queries are in order.
+// Many binary searches take two steps. The first places every 32nd query, a guide. The second places the others, and
+// looks only between two guides for those that belong there, which takes few probes if the queries are in order.
 #include "sort/search.hpp"
 
 #include <trommel/sort.hpp>
@@ -17,6 +17,11 @@ namespace {
 
 constexpr int guide_spacing = 32;
 
+/// With fewer keys or queries, guides cost more than they spare.
+constexpr Index least_guided = Index{1} << 14;
+
+enum class Queries : std::uint8_t { all, guides, between_guides };
+
 struct Searches {
   KeyOrder order;
   const void* keys;
@@ -32,7 +37,7 @@ struct Searches {
 /// A thread makes `Batch` searches in step, so that their cache misses overlap.
 template <class Word, int Batch>
 struct Search : Searches {
-  bool places_guides;
+  Queries which;
 
   [[nodiscard]] Index threads() const { return ceil_div(ceil_div(count, stride()), Batch); }
 
@@ -41,13 +46,13 @@ struct Search : Searches {
     std::uint64_t codes[Batch];
     for (int k = 0; k < Batch; ++k) codes[k] = code_of(min_of(first + k * stride(), count - 1));
     Range range{0, extent.size()};
-    if (!places_guides) narrow(range, first - first % guide_spacing, codes);
+    if (which == Queries::between_guides) narrow(range, first - first % guide_spacing, codes);
 
     Index found[Batch];
     order.with_coder<Word>([&](const auto& coder) { search(coder, range, codes, found); });
     for (int k = 0; k < Batch; ++k) {
       const Index query = first + k * stride();
-      if (query >= count || (!places_guides && query % guide_spacing == 0)) continue;
+      if (query >= count || (which == Queries::between_guides && query % guide_spacing == 0)) continue;
       store_integer(positions, is_wide, query, queries == nullptr && query == bins.count ? extent.size() : found[k]);
     }
   }
@@ -58,7 +63,7 @@ struct Search : Searches {
     Index length;
   };
 
-  [[nodiscard]] KOKKOS_FUNCTION Index stride() const { return places_guides ? guide_spacing : 1; }
+  [[nodiscard]] KOKKOS_FUNCTION Index stride() const { return which == Queries::guides ? guide_spacing : 1; }
 
   [[nodiscard]] KOKKOS_FUNCTION std::uint64_t code_of(Index query) const {
     if (queries == nullptr) return bins.first_code + (static_cast<std::uint64_t>(query) << bins.shift);
@@ -80,33 +85,45 @@ struct Search : Searches {
     range = between;
   }
 
-  /// A little under half, or the probes of a power of two would all fall in one set of a cache.
-  KOKKOS_FUNCTION static Index step_in(Index length) { return (length + 1) / 2 - length / 64; }
+  /// On the host a little under half, or the probes of a power of two would all fall in one set of a cache.
+  KOKKOS_FUNCTION static Index step_in(Index length) {
+    KOKKOS_IF_ON_HOST((return (length + 1) / 2 - length / 64;))
+    KOKKOS_IF_ON_DEVICE((return (length + 1) >> 1;))
+  }
 
   template <class Coder>
   KOKKOS_FUNCTION void search(const Coder& coder, Range range, const std::uint64_t (&codes)[Batch],
                               Index (&found)[Batch]) const {
     const auto* words = static_cast<const Word*>(keys);
-    for (Index& position : found) position = range.begin;
+    // Either bound passes the keys whose codes are at most some limit, unless it passes none.
+    Word limits[Batch];
+    const Word* next[Batch];
+    for (int k = 0; k < Batch; ++k) {
+      limits[k] = static_cast<Word>(min_of<std::uint64_t>(codes[k] - (passes_equal_keys ? 0 : 1), Word(~Word{0})));
+      next[k] = words + range.begin;
+    }
     for (Index length = range.length; length > 0;) {
       const Index step = step_in(length);
       length -= step;
       for (int k = 0; k < Batch; ++k) {
-        const std::uint64_t code = coder(words[found[k] + step - 1]);
-        found[k] += step & -Index{passes_equal_keys ? code <= codes[k] : code < codes[k]};
-        KOKKOS_IF_ON_HOST((__builtin_prefetch(words + found[k] + max_of<Index>(step_in(length) - 1, 0));))
+        next[k] += step & -Index{coder(next[k][step - 1]) <= limits[k]};
+        KOKKOS_IF_ON_HOST((__builtin_prefetch(next[k] + max_of<Index>(step_in(length) - 1, 0));))
       }
     }
+    for (int k = 0; k < Batch; ++k) found[k] = codes[k] == 0 && !passes_equal_keys ? 0 : next[k] - words;
   }
 };
 
 void run(const Call& call, const Searches& searches) {
   const auto on_space = [&]<class Space>(const Space& exec) {
     with_unsigned_type(searches.order.width, [&]<class Word>(std::type_identity<Word>) {
-      for (const bool places_guides : {true, false}) {
-        const Search<Word, is_host<Space> ? guide_spacing : 1> search{searches, places_guides};
+      const auto place = [&](Queries which) {
+        const Search<Word, is_host<Space> ? guide_spacing : 4> search{searches, which};
         for_each(exec, "trommel::search", search.threads(), search);
-      }
+      };
+      if (std::min(searches.count, searches.extent.most) < least_guided) return place(Queries::all);
+      place(Queries::guides);
+      place(Queries::between_guides);
     });
   };
   std::visit(on_space, call.space());

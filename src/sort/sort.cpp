@@ -1,4 +1,6 @@
 // Checks the arguments of each kind of sort, and lowers it to a SortJob.
+#include "simd/sort.hpp"
+
 #include <trommel/sort_by.hpp>
 
 #include "core/atomics.hpp"
@@ -256,7 +258,7 @@ void segmented_sort(const ContextRef& context, Input offsets, Output keys, const
 }
 
 Index sort_scratch_bytes(Index rows, Index key_width, Index widest_column) {
-  constexpr Index bytes_per_host_thread = Index{2} << 20;
+  constexpr Index bytes_per_host_thread = simd::own_bytes_for(simd::most_cached_rows);
   const bool is_key_width = key_width == 1 || key_width == 2 || key_width == 4 || key_width == 8;
   if (!is_key_width) throw Error(concat("trommel::sort_scratch_bytes: key_width is ", key_width, ", not 1, 2, 4 or 8"));
   if (rows < 0 || widest_column < 0 || rows > unbounded / 4 / std::max<Index>(widest_column, 64)) {
@@ -264,7 +266,7 @@ Index sort_scratch_bytes(Index rows, Index key_width, Index widest_column) {
   }
   // The most is held by a sort with a functor: its keys and row numbers, and then a copy of both or of a column.
   const Index held = rows * (key_width + row_number_width(rows));
-  return held + std::max(held + rows * 5 / 2, rows * widest_column) + 2 * fixed_scratch_bytes +
+  return held + std::max(held + rows * 4, rows * widest_column) + 2 * fixed_scratch_bytes +
          bytes_per_host_thread * Kokkos::DefaultHostExecutionSpace().concurrency();
 }
 

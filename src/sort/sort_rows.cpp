@@ -35,9 +35,18 @@ struct SimdSort : PortableSort<Space> {
   void sort(const SortJob& job) const { sort_in_caches(this->call, job); }
 };
 
+/// What steps take depends on the keys and on their actual number. This is enough for any, so that a warm context stays
+/// warm.
+void grow_scratch(Call& call, const SortJob& job) {
+  constexpr Index counts_per_row = 2;
+  const auto frame = call.frame();
+  call.take<char>(job.extent.most * (job.order.width + job.value_width + counts_per_row));
+}
+
 }  // namespace
 
 void sort_rows(Call& call, const SortJob& job) {
+  grow_scratch(call, job);
   const auto frame = call.frame();
   with_steps<PortableSort, CudaSort, SimdSort>(call, [&](const auto& steps) {
     if (job.extent.most > 0) steps.sort(job);

@@ -45,6 +45,10 @@ TEST_CASE("Segments that share a tile, fill one and exceed one", "[sort][branche
   for (const char* name : {"uniform", "close, with outliers"}) {
     check_all({Trial(draw(name, Type::uint32, offsets.back() + 10), {}, offsets, Type::int32)}, {with_column(4)});
   }
+  const auto short_ones = offsets_of({30, 0, 7}, 20);
+  for (const Type type : {Type::uint32, Type::uint64}) {
+    check_all({Trial(draw("AND of six", type, short_ones.back()), {}, short_ones, Type::int64)}, {keys_alone()});
+  }
 }
 
 }  // namespace trommel::test

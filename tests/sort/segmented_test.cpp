@@ -42,6 +42,8 @@ TEST_CASE("segmented_sort takes segments of one length", "[sort]") {
     const auto offsets = offsets_of({length}, 20'000 / length + 2);
     trials.push_back(of_segments("uniform", Type::uint32, offsets));
     trials.push_back(of_segments("hashed Zipf", Type::int64, offsets));
+    trials.push_back(of_segments("Zipf", Type::uint32, offsets));
+    trials.push_back(of_segments("AND of six", Type::uint64, offsets));
   }
   check_all(trials, segmented_forms());
 }

@@ -98,6 +98,29 @@ TEST_CASE("Sorts take floats and narrow keys over many tiles", "[sort]") {
       {keys_alone(), as_order(Type::int64)});
 }
 
+TEST_CASE("Sorts that CUDA leaves to CUB take both directions and every form", "[sort]") {
+  constexpr Index size = 200'001;
+  std::vector<Trial> trials;
+  for (const bool descending : {false, true}) {
+    trials.emplace_back(draw("hashed Zipf", Type::uint32, size), SortOptions{.descending = descending, .bits = 27});
+    trials.emplace_back(draw("hashed Zipf", Type::int32, size), SortOptions{.descending = descending, .first_bit = 3});
+    trials.emplace_back(draw("normal numbers", Type::float32, size), SortOptions{.descending = descending});
+  }
+  check_all(trials, usual_forms());
+}
+
+TEST_CASE("Sorts of wide keys that CUDA leaves to CUB", "[.][large][sort]") {
+  constexpr Index size = Index{1} << 24;
+  check_by_turns({draw("AND of three", Type::uint64, size),
+                  Trial(draw("AND of three", Type::int64, size), {.descending = true, .first_bit = 2})},
+                 {as_order(Type::int32), with_column(8)});
+}
+
+TEST_CASE("Sorts take keys that a sample of them misses", "[sort]") {
+  check_all({draw("close, with outliers", Type::uint64, 600'011), draw("all equal but one", Type::int64, 600'011)},
+            {with_column(4)});
+}
+
 TEST_CASE("Sorts take millions of rows", "[sort]") {
   check_all({draw("uniform", Type::uint64, 5'000'011)}, {with_column(4)});
   check_all({draw("uniform", Type::int32, 4'500'007)}, {keys_alone()});
