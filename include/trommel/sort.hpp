@@ -6,7 +6,7 @@
 // A call waits for its verdict on `size`, cells or offsets, and on CUDA perhaps to look at over 200,000 keys, unless
 // given Check::later. On a GPU's portable path, a sort of over 32,768 rows that is not segmented always waits, to learn
 // which bits of the keys differ. Peak scratch is two copies of the keys and row numbers and about 2 bytes a row, or one
-// copy and the widest column; see sort_scratch_bytes. Searches take none, and never wait.
+// copy and the widest column; see sort_scratch_bytes. Searches take up to an eighth of the keys, and never wait.
 #pragma once
 
 #include <trommel/options.hpp>

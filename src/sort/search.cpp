@@ -1,5 +1,7 @@
 // Many binary searches take two steps. The first places every 32nd query, a guide. The second places the others, and
 // looks only between two guides for those that belong there, which takes few probes if the queries are in order.
+// Queries in no order would miss the cache on their last few probes, so they first search a copy of one key of each
+// line.
 #include "sort/search.hpp"
 
 #include <trommel/sort.hpp>
@@ -32,6 +34,18 @@ struct Searches {
   bool passes_equal_keys;
   void* positions;
   bool is_wide;
+  const void* line_ends = nullptr;
+};
+
+template <class Word>
+constexpr Index keys_per_line = 64 / sizeof(Word);
+
+template <class Word>
+struct CopyLineEnd {
+  const Word* keys;
+  Word* line_ends;
+
+  KOKKOS_FUNCTION void operator()(Index line) const { line_ends[line] = keys[(line + 1) * keys_per_line<Word> - 1]; }
 };
 
 /// A thread makes `Batch` searches in step, so that their cache misses overlap.
@@ -85,10 +99,21 @@ struct Search : Searches {
     range = between;
   }
 
-  /// On the host a little under half, or the probes of a power of two would all fall in one set of a cache.
-  KOKKOS_FUNCTION static Index step_in(Index length) {
-    KOKKOS_IF_ON_HOST((return (length + 1) / 2 - length / 64;))
-    KOKKOS_IF_ON_DEVICE((return (length + 1) >> 1;))
+  /// A little under half, or the probes of a power of two would all fall in one set of a cache.
+  KOKKOS_FUNCTION static Index step_in(Index length) { return ((length + 1) >> 1) - (length >> 6); }
+
+  /// Moves each pointer past the keys, among the `length` from it, whose codes are at most its limit.
+  template <class Coder>
+  KOKKOS_FORCEINLINE_FUNCTION static void pass(const Coder& coder, Index length, const Word (&limits)[Batch],
+                                               const Word* (&next)[Batch]) {
+    while (length > 0) {
+      const Index step = step_in(length);
+      length -= step;
+      for (int k = 0; k < Batch; ++k) {
+        next[k] += step & -Index{coder(next[k][step - 1]) <= limits[k]};
+        KOKKOS_IF_ON_HOST((__builtin_prefetch(next[k] + max_of<Index>(step_in(length) - 1, 0));))
+      }
+    }
   }
 
   template <class Coder>
@@ -102,14 +127,15 @@ struct Search : Searches {
       limits[k] = static_cast<Word>(min_of<std::uint64_t>(codes[k] - (passes_equal_keys ? 0 : 1), Word(~Word{0})));
       next[k] = words + range.begin;
     }
-    for (Index length = range.length; length > 0;) {
-      const Index step = step_in(length);
-      length -= step;
-      for (int k = 0; k < Batch; ++k) {
-        next[k] += step & -Index{coder(next[k][step - 1]) <= limits[k]};
-        KOKKOS_IF_ON_HOST((__builtin_prefetch(next[k] + max_of<Index>(step_in(length) - 1, 0));))
-      }
+    if (line_ends != nullptr && range.length == extent.most) {
+      const auto* ends = static_cast<const Word*>(line_ends);
+      for (const Word*& end : next) end = ends;
+      pass(coder, extent.most / keys_per_line<Word>, limits, next);
+      range.length = keys_per_line<Word> - 1;
+      for (const Word*& key : next)
+        key = words + min_of((key - ends) * keys_per_line<Word>, extent.most - range.length);
     }
+    pass(coder, range.length, limits, next);
     for (int k = 0; k < Batch; ++k) found[k] = codes[k] == 0 && !passes_equal_keys ? 0 : next[k] - words;
   }
 };
@@ -129,7 +155,19 @@ void run(const Call& call, const Searches& searches) {
   std::visit(on_space, call.space());
 }
 
-void find_bounds(const Call& call, const Input& sorted, const Input& queries, const Output& positions,
+/// Only for keys that exceed a core's cache, and enough queries to repay a pass over them.
+const void* copy_line_ends(Call& call, const Input& sorted, Index queries) {
+  constexpr Index least_bytes = Index{4} << 20;
+  return with_unsigned_type(sorted.width, [&]<class Word>(std::type_identity<Word>) -> const void* {
+    const Index lines = sorted.size / keys_per_line<Word>;
+    if (sorted.size * sorted.width < least_bytes || queries < lines) return nullptr;
+    Word* ends = call.take<Word>(lines);
+    for_each(call, "trommel::copy_line_ends", lines, CopyLineEnd<Word>{sorted.as<Word>(), ends});
+    return ends;
+  });
+}
+
+void find_bounds(Call& call, const Input& sorted, const Input& queries, const Output& positions,
                  const SearchOptions& options, bool passes_equal_keys) {
   const KeyOrder order = order_of(call, "sorted", sorted.type, options.descending);
   if (stored_as(queries.type) != stored_as(sorted.type)) {
@@ -151,7 +189,8 @@ void find_bounds(const Call& call, const Input& sorted, const Input& queries, co
              {},
              passes_equal_keys,
              positions.data,
-             positions.width == 8});
+             positions.width == 8,
+             copy_line_ends(call, sorted, queries.size)});
 }
 
 }  // namespace
@@ -163,12 +202,14 @@ void detail::find_offsets(const Call& call, const KeyOrder& order, const void* k
 
 void lower_bound(const ContextRef& context, Input sorted, Input queries, Output positions,
                  const SearchOptions& options) {
-  find_bounds(Call(context, "trommel::lower_bound"), sorted, queries, positions, options, false);
+  Call call(context, "trommel::lower_bound");
+  find_bounds(call, sorted, queries, positions, options, false);
 }
 
 void upper_bound(const ContextRef& context, Input sorted, Input queries, Output positions,
                  const SearchOptions& options) {
-  find_bounds(Call(context, "trommel::upper_bound"), sorted, queries, positions, options, true);
+  Call call(context, "trommel::upper_bound");
+  find_bounds(call, sorted, queries, positions, options, true);
 }
 
 }  // namespace trommel

@@ -65,6 +65,14 @@ TEST_CASE("Searches take equal keys, and queries in order", "[sort]") {
   }
 }
 
+TEST_CASE("Searches take many queries among more keys than a cache holds", "[sort]") {
+  const Keys narrow = draw("each 50 times", Type::int32, (1 << 20) + 7);
+  check_searches(narrow, queries_for(narrow, 70'001), false, Type::int32);
+  const Keys wide = draw("normal numbers", Type::float64, 1 << 19);
+  check_searches(wide, queries_for(wide, 70'002), true, Type::int64);
+  check_searches(wide, serially_sorted(queries_for(wide, 300'003), false), false, Type::uint32);
+}
+
 TEST_CASE("The keys may be their own queries", "[sort]") {
   on_every_backend([](Context& context) {
     const Numbers keys(context, Type::int16, {-4, 2, 2, 2, 9});
