@@ -17,7 +17,7 @@ std::vector<Index> order_of(Context& context, const Keys& keys, const SortOption
 
 }  // namespace
 
-TEST_CASE("-0 equals +0, and NaNs are equal and greater than infinity", "[sort]") {
+TEST_CASE("The two zeros are equal, and NaNs are equal and greater than infinity", "[sort]") {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
   constexpr double infinity = std::numeric_limits<double>::infinity();
   on_every_backend([&](Context& context) {
