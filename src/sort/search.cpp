@@ -132,8 +132,9 @@ struct Search : Searches {
       for (const Word*& end : next) end = ends;
       pass(coder, extent.most / keys_per_line<Word>, limits, next);
       range.length = keys_per_line<Word> - 1;
-      for (const Word*& key : next)
+      for (const Word*& key : next) {
         key = words + min_of((key - ends) * keys_per_line<Word>, extent.most - range.length);
+      }
     }
     pass(coder, range.length, limits, next);
     for (int k = 0; k < Batch; ++k) found[k] = codes[k] == 0 && !passes_equal_keys ? 0 : next[k] - words;
