@@ -1,5 +1,7 @@
 #include "arguments.hpp"
 
+#include <sys/stat.h>
+
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <trommel/error.hpp>
@@ -32,6 +34,22 @@ template <class Option, class Value>
 CLI::Option* add_switch(CLI::App& command, const std::string& flag, const std::string& help, Option& option,
                         Value value) {
   return command.add_flag_callback(flag, [&option, value] { option = value; }, help);
+}
+
+/// A flag that is needed, and each time adds a list to `items`.
+template <class Item, class Parse>
+void add_list(CLI::App& command, const std::string& flag, const std::string& value, const std::string& help,
+              std::vector<Item>& items, Parse parse) {
+  add_value(command, flag, value, help + "; may be repeated",
+            [&items, parse](const std::string& text) { std::ranges::move(parse(text), std::back_inserter(items)); })
+      ->take_all()
+      ->required();
+}
+
+void add_input(CLI::App& command, const std::string& name, Arguments& arguments) {
+  add_value(command, name, "TEXT", "A CSV file, perhaps .gz or .zst, or - for standard input",
+            [&arguments](const std::string& file) { arguments.files.push_back(file); })
+      ->required();
 }
 
 void add_output(CLI::App& command, const std::string& flag, const std::string& help, std::optional<std::string>& file) {
@@ -107,7 +125,6 @@ void add_machine_options(CLI::App& app, Arguments& arguments) {
 }
 
 void add_shared_options(CLI::App& command, Arguments& arguments) {
-  command.add_option("FILE", arguments.file, "A CSV file, perhaps .gz or .zst, or - for standard input")->required();
   add_dialect_options(command, arguments.csv);
   add_column_options(command, arguments.csv);
   add_value_options(command, arguments.csv);
@@ -117,17 +134,43 @@ void add_shared_options(CLI::App& command, Arguments& arguments) {
             arguments.csv.chunk_bytes, parse_count);
 }
 
+void add_table_options(CLI::App& command, Arguments& arguments, const std::string& by_default) {
+  command.add_option("--format", arguments.format, "How to print the result (default: " + by_default + ')')
+      ->check(CLI::IsMember({"table", "csv", "json"}));
+  add_output(command, "-o,--output", "Where to write it (default: standard output)", arguments.output);
+}
+
 void add_read(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       *app.add_subcommand("read", "Show a file's column types and first rows, or all of it as CSV or JSON");
-  command.add_option("--format", arguments.format, "How to print the result (default: table, or csv with -o)")
-      ->check(CLI::IsMember({"table", "csv", "json"}));
-  add_output(command, "-o,--output", "Where to write it (default: standard output)", arguments.output);
+  add_input(command, "FILE", arguments);
+  add_table_options(command, arguments, "table, or csv with -o");
+  add_shared_options(command, arguments);
+}
+
+void add_sort(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("sort", "Sort a file's rows by one or more columns");
+  add_input(command, "FILE", arguments);
+  add_list(command, "--by", "COL[:desc],...", "The columns to sort by, with nulls last", arguments.by, parse_orderings);
+  add_table_options(command, arguments, "csv");
+  add_shared_options(command, arguments);
+}
+
+void add_join(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("join", "Join the rows of two files whose keys are equal");
+  add_input(command, "LEFT", arguments);
+  add_input(command, "RIGHT", arguments);
+  add_list(command, "--on", "LCOL[=RCOL],...", "The keys, with one name if both files use it", arguments.on,
+           parse_key_names);
+  command.add_option("--how", arguments.how, "Which rows to keep (default: inner)")
+      ->check(CLI::IsMember({"inner", "left", "full", "semi", "anti"}));
+  add_table_options(command, arguments, "csv");
   add_shared_options(command, arguments);
 }
 
 void add_components(CLI::App& app, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand("components", "Find the connected components of an edge list");
+  add_input(command, "FILE", arguments);
   command.add_option("--format", arguments.format, "How to print the result (default: table)")
       ->check(CLI::IsMember({"table", "json"}));
   auto* from = command.add_option("--from", arguments.from, "The column of one end of each edge (default: the first)");
@@ -149,9 +192,27 @@ bool would_replace(const std::string& output, const std::string& other) {
   return !failed && place == fs::weakly_canonical(fs::current_path() / other, failed);
 }
 
+std::string path_of_input(const std::string& file) { return file == "-" ? "/dev/stdin" : file; }
+
+/// Whether reading one input would use up the other.
+bool are_one_stream(const std::string& left, const std::string& right) {
+  if (left == "-" && right == "-") return true;
+  struct stat first{};
+  struct stat second{};
+  return stat(path_of_input(left).c_str(), &first) == 0 && stat(path_of_input(right).c_str(), &second) == 0 &&
+         S_ISFIFO(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 void require_separate_files(const Arguments& arguments) {
-  std::vector<std::pair<std::string, std::string>> taken{
-      {"the input file", arguments.file == "-" ? "/dev/stdin" : arguments.file}};
+  const std::vector<std::string>& inputs = arguments.files;
+  if (inputs.size() > 1 && are_one_stream(inputs.front(), inputs.back())) {
+    throw UsageError("standard input, or any one pipe, can be only one of the two files");
+  }
+  std::vector<std::pair<std::string, std::string>> taken;
+  taken.reserve(inputs.size());
+  for (const std::string& file : inputs) {
+    taken.emplace_back("the input file " + printable(file, std::string::npos), path_of_input(file));
+  }
   for (const auto& [flag, file] : {std::pair{"--bad-records", arguments.bad_records},
                                    {"--output", arguments.output},
                                    {"--labels", arguments.labels}}) {
@@ -179,22 +240,25 @@ void require_consistent(const Arguments& arguments) {
 
 std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
-  CLI::App app("Reads CSV files and finds connected components, on a GPU or the host.", "trommel");
+  CLI::App app("Reads, sorts and joins CSV files and finds connected components, on a GPU or the host.", "trommel");
   app.set_version_flag("--version", "trommel " TROMMEL_VERSION_STRING);
   app.require_subcommand(0, 1);
   add_read(app, arguments);
+  add_sort(app, arguments);
+  add_join(app, arguments);
   add_components(app, arguments);
   add_machine_options(app, arguments);
 
   try {
     app.parse(argc, argv);
     // Checked last, so that a misspelt command is named as such.
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, read or components,");
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, read, sort, join or components,");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : exit_bad_usage;
   }
   arguments.command = app.get_subcommands().front()->get_name();
-  if (arguments.format.empty()) arguments.format = arguments.output ? "csv" : "table";
+  const bool writes_rows = arguments.output || arguments.command == "sort" || arguments.command == "join";
+  if (arguments.format.empty()) arguments.format = writes_rows ? "csv" : "table";
   require_consistent(arguments);
   return arguments;
 }

@@ -15,9 +15,19 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct Ordering {
+  std::string column;
+  bool descends = false;
+};
+
+struct KeyNames {
+  std::string left;
+  std::string right;
+};
+
 struct Arguments {
   std::string command;
-  std::string file;
+  std::vector<std::string> files;  // two for a join, else one
   std::string format;
   std::optional<std::string> output;
 
@@ -27,6 +37,11 @@ struct Arguments {
 
   CsvOptions csv;
   std::optional<std::string> bad_records;
+
+  std::vector<Ordering> by;
+
+  std::vector<KeyNames> on;
+  std::string how = "inner";
 
   std::optional<std::string> from;
   std::optional<std::string> to;

@@ -3,32 +3,35 @@
 #include <trommel/trommel.hpp>
 
 #include "arguments.hpp"
+#include "input_file.hpp"
+#include "messages.hpp"
 #include "stopwatch.hpp"
 
 namespace trommel::cli {
 
-/// What every command works with: the file is read before it starts.
+/// What every command works with: the files are read before it starts.
 struct Job {
   const Arguments& arguments;
   Context& context;
-  const CsvTable& table;
+  const std::vector<InputFile>& files;
   Stopwatch& stopwatch;
 };
 
-/// Shows the first records that were skipped, and writes all of them if asked to.
-void report_bad_records(const Job& job);
-
-void print_table(const Job& job);
-void find_components(const Job& job);
-
-inline std::ostream& note() { return std::cerr << "note: "; }
-
-/// Messages of the library begin with the name of a call, which means nothing to the user of a command.
-inline std::string_view message_of(const std::exception& error) {
-  const std::string_view message = error.what();
-  return message.starts_with("trommel:") ? message.substr(message.find(' ') + 1) : message;
+/// A note that says which file it is about, if there are two.
+inline std::ostream& note(const Job& job, const InputFile& file) {
+  return job.files.size() > 1 ? note() << file.name() << ": " : note();
 }
 
-inline std::string in_quotes(std::string_view name) { return '"' + printable(name) + '"'; }
+/// Shows the first records of a file that were skipped.
+void show_bad_records(const Job& job, const InputFile& file);
+
+/// Lists those of all files.
+void write_bad_records(const Job& job, const std::string& path);
+
+void print_table(const Job& job, const Table& table);
+
+Table sort_file(const Job& job);
+Table join_files(const Job& job);
+void find_components(const Job& job);
 
 }  // namespace trommel::cli

@@ -1,5 +1,4 @@
 #include "commands.hpp"
-#include "progress_bar.hpp"
 
 namespace trommel::cli {
 namespace {
@@ -46,11 +45,19 @@ Backend choose_backend(const Arguments& arguments) {
                    "; build against a Kokkos that enables it");
 }
 
-CsvTable read_with_progress(Context& context, const Arguments& arguments) {
-  ProgressBar bar;
-  CsvOptions options = arguments.csv;
-  options.progress = std::ref(bar);
-  return read_csv(context, arguments.file, options);
+void report_reading(const Job& job) {
+  for (const InputFile& file : job.files) {
+    for (const std::string& text : file.table().report.notes) note(job, file) << text << '\n';
+    show_bad_records(job, file);
+  }
+  if (job.arguments.bad_records) write_bad_records(job, *job.arguments.bad_records);
+}
+
+void run_command(const Job& job) {
+  const std::string& command = job.arguments.command;
+  if (command == "components") return find_components(job);
+  if (command == "read") return print_table(job, job.files.front().table());
+  print_table(job, command == "sort" ? sort_file(job) : join_files(job));
 }
 
 void run(const Arguments& arguments) {
@@ -61,15 +68,16 @@ void run(const Arguments& arguments) {
   if (arguments.time) note() << "back end " << backend.name << ", " << arguments.path << " path\n";
   stopwatch.lap("start");
 
-  const CsvTable table = read_with_progress(context, arguments);
-  for (const std::string& text : table.report.notes) note() << text << '\n';
-  const Job job{arguments, context, table, stopwatch};
-  report_bad_records(job);
-  stopwatch.lap("read", table.report.bytes, "B");
+  const std::vector<InputFile> files = read_files(context, arguments);
+  const Job job{arguments, context, files, stopwatch};
+  report_reading(job);
+  Index bytes = 0;
+  for (const InputFile& file : files) bytes += file.table().report.bytes;
+  stopwatch.lap("read", bytes, "B");
 
-  (arguments.command == "read" ? print_table : find_components)(job);
+  run_command(job);
   if (!std::cout.flush()) throw Error("cannot write to standard output");
-  stopwatch.total(table.report.bytes);
+  stopwatch.total(bytes);
 }
 
 int report(const std::exception& error, int status) {

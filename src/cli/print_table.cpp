@@ -3,6 +3,7 @@
 #include "cell_text.hpp"
 #include "commands.hpp"
 #include "json.hpp"
+#include "keys.hpp"
 
 namespace trommel::cli {
 namespace {
@@ -44,10 +45,9 @@ std::string preview_of(const Table& head, Index rows) {
       cells.push_back(printable(cell_text(column, row).text, preview_characters));
     }
     const std::size_t width = characters_in(std::ranges::max(cells, {}, characters_in));
-    const bool is_text = column.type == Type::string || column.type == Type::fixed_string;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const std::string padding(width - characters_in(cells[i]), ' ');
-      lines[i] += (is_text ? cells[i] + padding : padding + cells[i]) + "  ";
+      lines[i] += (is_text(column.type) ? cells[i] + padding : padding + cells[i]) + "  ";
     }
   }
   std::ostringstream text;
@@ -60,16 +60,16 @@ std::string preview_of(const Table& head, Index rows) {
 
 }  // namespace
 
-void print_table(const Job& job) {
+void print_table(const Job& job, const Table& table) {
   OutputFile output(job.arguments.output.value_or("-"));
-  Index rows = job.table.rows();
+  Index rows = table.rows();
   if (job.arguments.format == "csv") {
-    write_csv(job.context, job.table, output);
+    write_csv(job.context, table, output);
   } else if (job.arguments.format == "json") {
-    print_json(to_host(job.context, job.table), output);
+    print_json(to_host(job.context, table), output);
   } else {
     rows = std::min(rows, preview_rows);
-    output.write(preview_of(to_host(job.context, job.table, rows), job.table.rows()));
+    output.write(preview_of(to_host(job.context, table, rows), table.rows()));
   }
   output.commit();
   job.stopwatch.lap("print", rows, "rows");

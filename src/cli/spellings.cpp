@@ -1,10 +1,10 @@
 #include "spellings.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <map>
 #include <trommel/error.hpp>
-
-#include "arguments.hpp"
 
 namespace trommel::cli {
 namespace {
@@ -17,6 +17,20 @@ namespace {
 std::pair<std::string_view, std::optional<std::string_view>> split_at(std::string_view text, std::size_t position) {
   if (position == std::string_view::npos) return {text, std::nullopt};
   return {text.substr(0, position), text.substr(position + 1)};
+}
+
+/// The parts between each `mark`, which a backslash makes ordinary.
+std::vector<std::string> split_unescaped(std::string_view text, char mark) {
+  std::vector<std::string> parts(1);
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (text.starts_with(mark)) {
+      parts.emplace_back();
+    } else {
+      if (text.starts_with(std::string{'\\', mark})) text.remove_prefix(1);
+      parts.back() += text.front();
+    }
+  }
+  return parts;
 }
 
 /// The types that a name alone declares.
@@ -47,17 +61,30 @@ Delimiter parse_delimiter(std::string_view text) {
   return text == "whitespace" ? Delimiter::whitespace() : parse_character(text);
 }
 
-std::vector<std::string> parse_names(std::string_view text) {
-  std::vector<std::string> names(1);
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (text.starts_with(',')) {
-      names.emplace_back();
-    } else {
-      if (text.starts_with("\\,")) text.remove_prefix(1);
-      names.back() += text.front();
-    }
+std::vector<std::string> parse_names(std::string_view text) { return split_unescaped(text, ','); }
+
+std::vector<Ordering> parse_orderings(std::string_view text) {
+  std::vector<Ordering> orderings;
+  for (const std::string& part : parse_names(text)) {
+    const auto [name, suffix] = split_at(part, part.rfind(':'));
+    std::string direction(suffix.value_or(""));
+    std::ranges::transform(direction, direction.begin(), [](unsigned char c) { return std::tolower(c); });
+    orderings.push_back({direction == "asc" || direction == "desc" ? std::string(name) : part, direction == "desc"});
+    if (orderings.back().column.empty()) refuse(text, "a list of COL or COL:desc");
   }
-  return names;
+  return orderings;
+}
+
+std::vector<KeyNames> parse_key_names(std::string_view text) {
+  std::vector<KeyNames> keys;
+  for (const std::string& part : parse_names(text)) {
+    const std::vector<std::string> names = split_unescaped(part, '=');
+    if (names.size() > 2 || names.front().empty() || names.back().empty()) {
+      refuse(text, R"(a list of COL or LCOL=RCOL; \= and \, stand for those signs in a name)");
+    }
+    keys.push_back({names.front(), names.back()});
+  }
+  return keys;
 }
 
 CsvType parse_type(std::string_view text) {

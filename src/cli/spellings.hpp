@@ -3,6 +3,8 @@
 
 #include <trommel/csv_options.hpp>
 
+#include "arguments.hpp"
+
 namespace trommel::cli {
 
 Index parse_count(std::string_view text);
@@ -13,6 +15,12 @@ Delimiter parse_delimiter(std::string_view text);
 
 /// Names between commas. A comma in a name is written "\,".
 std::vector<std::string> parse_names(std::string_view text);
+
+/// Names as above, each perhaps followed by ":asc" or ":desc". Any other colon is part of the name.
+std::vector<Ordering> parse_orderings(std::string_view text);
+
+/// The same, each being "NAME" or "LEFT=RIGHT". An equals sign in a name is written "\=".
+std::vector<KeyNames> parse_key_names(std::string_view text);
 
 /// "int32", "bytes:16", "chars:8:32".
 CsvType parse_type(std::string_view text);

@@ -1,38 +1,17 @@
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fstream>
 #include <map>
 
+#include "cli/run.hpp"
 #include "support/serial_components.hpp"
-#include "support/support.hpp"
 
 namespace trommel::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-
-struct Result {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-/// Runs the command, which is built beside the tests, in `folder`, with `input` as in.csv. The shell command `feed`
-/// writes its standard input.
-Result run(const Folder& folder, const std::string& arguments, std::string_view input = "",
-           std::string_view feed = "cat in.csv") {
-  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("trommel");
-  std::ostringstream line;
-  line << "cd " << folder.write("in.csv", input).parent_path() << " && (" << feed << ") | " << program << " >out 2>err "
-       << arguments;
-  const int status = std::system(line.str().c_str());  // NOLINT(bugprone-command-processor): as a user would
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, content_of(folder / "out"), content_of(folder / "err")};
-}
-
-Result run(const std::string& arguments, std::string_view input = "") { return run(Folder(), arguments, input); }
 
 /// All that a terminal is sent as standard error.
 std::string on_terminal(const std::string& arguments, std::string_view input, std::string_view feed) {
@@ -127,6 +106,25 @@ TEST_CASE("components takes ids of narrow types, and whole floats that cannot ha
     CHECK(result.status == 1);
     CHECK_THAT(result.err, ContainsSubstring("must be integers, but row 1 of the column \"v\" is " + id));
   }
+}
+
+TEST_CASE("components compares ids as trimmed text if either column is text", "[cli]") {
+  const std::string flags = " --header --format json --labels -";
+  for (const Backend& backend : backends()) {
+    const std::string components = "components - --backend " + backend.space + " --path " + backend.path + flags;
+    CAPTURE(components);
+    const Result words = run(components, "u,v\n a,é\nb\t,\"a \"\nZ,Z\nc, \n\"\",d\n,e\n");
+    CHECK(words.out == "vertex,component\nZ,Z\na,a\nb,a\né,a\n" + summary(4, 3, 2, 3));
+    CHECK_THAT(words.err, ContainsSubstring("left out 3 rows"));
+    // The first column alone would be numbers, of which NA is none.
+    CHECK(run(components, "u,v\n7,007\n 10 ,7\n1.50,x\nNA,y\n").out ==
+          "vertex,component\n007,007\n1.50,1.50\n10,007\n7,007\nx,1.50\n" + summary(5, 3, 2, 3));
+  }
+  CHECK(run("components in.csv --type v=bytes:3" + flags, "u,v\n+1, 1\n").out ==
+        "vertex,component\n+1,+1\n1,+1\n" + summary(2, 1, 1, 2));
+  CHECK(run("components in.csv" + flags, "u,v\na, \n").out == "vertex,component\n" + summary(0, 0, 0, 0));
+  CHECK(run(Folder(), "components - --no-header --format json --row-limit 3", "", "yes 1,a").out ==
+        summary(2, 3, 1, 2));
 }
 
 TEST_CASE("Each of the reader's options has a flag", "[cli]") {
@@ -254,9 +252,11 @@ TEST_CASE("Bad input exits 1 and leaves no output file", "[cli]") {
   CHECK_THAT(ragged.err, ContainsSubstring("trommel: in.csv, line 3"));
   CHECK(!std::filesystem::exists(folder / "labels.csv"));
 
-  CHECK_THAT(run("components in.csv", "u,v\n1,2\n3,4\n5,x\n").err,
-             ContainsSubstring("line 4") && ContainsSubstring("must be integers"));
+  CHECK_THAT(run("components in.csv", "u,v\n1,2024-03-09\n").err,
+             ContainsSubstring("in.csv: vertex ids must be integers or text, but the column \"v\" is read as date"));
   CHECK_THAT(run("components in.csv --from u --to w", "u,v\n1,2\n").err, ContainsSubstring(R"(are "u", "v")"));
+  CHECK_THAT(run("components in.csv", "u,v\n-1,18446744073709551615\n").err,
+             ContainsSubstring(R"(in.csv: cannot number the ids of "u" and "v")"));
   CHECK(run("components in.csv", "1\n2\n").status == 1);
   CHECK(run("read in.csv >/dev/full", "1\n").status == 1);
 }
