@@ -1,6 +1,6 @@
 // A write that covers part of a sector, and misses the cache, makes the memory read that sector first. So where most of
 // the output is written, each of its rows is given the number of its last source, and is then gathered.
-#include <trommel/rows.hpp>
+#include "rows/scatter.hpp"
 
 #include "core/atomics.hpp"
 #include "core/extent.hpp"
@@ -171,6 +171,13 @@ class Scatter {
 
 }  // namespace
 
+void detail::scatter_columns(Call& call, const RowIndices& targets, Extent extent, std::span<const ColumnPair> columns,
+                             const ScatterOptions& options) {
+  if (columns.empty()) return;
+  with_steps<PortableScatter, CudaScatter, HostScatter>(
+      call, [&](const auto& steps) { Scatter(steps, targets, extent, columns).run(options); });
+}
+
 void scatter(const ContextRef& context, Input targets, const std::vector<Input>& from, const std::vector<Output>& to,
              const ScatterOptions& options) {
   Call call(context, "trommel::scatter", options.check);
@@ -186,11 +193,7 @@ void scatter(const ContextRef& context, Input targets, const std::vector<Input>&
       call.alarm_for_range("targets", targets, [shortest = columns.shortest, rows = columns.to_rows] {
         return concat(shortest, " has ", counted(rows, "row"));
       });
-  if (!columns.pairs.empty()) {
-    with_steps<PortableScatter, CudaScatter, HostScatter>(call, [&](const auto& steps) {
-      Scatter(steps, {as_integers(targets), columns.to_rows, out_of_range}, extent, columns.pairs).run(options);
-    });
-  }
+  scatter_columns(call, {as_integers(targets), columns.to_rows, out_of_range}, extent, columns.pairs, options);
   call.conclude();
 }
 

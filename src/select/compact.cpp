@@ -17,25 +17,6 @@ Index compact_columns(Call& call, const Marker& marker, Index rows, const Column
   return tally.conclude();
 }
 
-struct ExcludeNulls {
-  const std::uint32_t* validity;
-  bool* keep;
-
-  KOKKOS_FUNCTION void operator()(Index row) const {
-    if (!test_bit(validity, row)) keep[row] = false;
-  }
-};
-
-Input rows_without_nulls(Call& call, const Table& table) {
-  auto* keep = call.take_filled<bool>(round_up(table.rows(), 8), 1);
-  for (const Column& column : table.columns()) {
-    if (column.null_count == 0) continue;
-    for_each(call, "trommel::exclude_nulls", column.size,
-             ExcludeNulls{static_cast<const std::uint32_t*>(column.validity.get()), keep});
-  }
-  return {keep, table.rows(), sizeof(bool), Type::boolean, call.memory()};
-}
-
 }  // namespace
 
 Index compact(const ContextRef& context, Input mask, const std::vector<Input>& from, const std::vector<Output>& to,
@@ -97,30 +78,6 @@ Index detail::list_marked(const ContextRef& context, const Marker& marker, Index
   compaction.is_list_wide = indices.width == 8;
   move_kept(call, compaction, {});
   return tally.conclude();
-}
-
-Table drop_nulls(const ContextRef& context, const Table& table) {
-  Call call(context, "trommel::drop_nulls");
-  bool has_nulls = false;
-  for (const Column& column : table.columns()) {
-    call.require_accessible("the table", column.memory);
-    if (column.type == Type::string) call.fail("the column ", in_quotes(column.name), " holds strings");
-    has_nulls = has_nulls || column.null_count > 0;
-  }
-  if (!has_nulls) return table;
-
-  const Input mask = rows_without_nulls(call, table);
-  Compaction compaction = select_rows(call, marker_of_mask(call, mask), {mask.size});
-  compaction.kept = {call.fetch(compaction.kept.actual)};
-  std::vector<Column> columns;
-  std::vector<ColumnPair> pairs;
-  for (const Column& column : table.columns()) {
-    columns.push_back(call.make_column(column.name, column.type, compaction.kept.most, column.stride));
-    pairs.push_back({static_cast<const char*>(column.values.get()), static_cast<char*>(columns.back().values.get()),
-                     column.width()});
-  }
-  move_kept(call, compaction, pairs);
-  return Table(std::move(columns));
 }
 
 }  // namespace trommel
