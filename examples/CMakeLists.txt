@@ -11,3 +11,6 @@ target_link_libraries(particle_step PRIVATE trommel::trommel)
 
 add_executable(cell_list cell_list.cpp)
 target_link_libraries(cell_list PRIVATE trommel::trommel)
+
+add_executable(catalogue catalogue.cpp)
+target_link_libraries(catalogue PRIVATE trommel::trommel)

@@ -30,3 +30,15 @@ step(${work}/build/cell_list)
 if(NOT output STREQUAL "step 1: 131072 pairs\nstep 2: 98304 pairs\nstep 3: 131072 pairs\nstep 4: 98304 pairs\n")
   message(FATAL_ERROR "the cell list printed: ${output}")
 endif()
+
+step(${work}/build/catalogue)
+if(NOT output STREQUAL "star,night,magnitude,name,constellation
+32349,2024-01-12,-1.46,Sirius,\"Canis Major\"
+32349,2024-02-03,,Sirius,\"Canis Major\"
+27989,2024-02-03,0.61,Betelgeuse,Orion
+27989,2024-01-12,0.52,Betelgeuse,Orion
+24436,2024-01-13,0.13,Rigel,Orion
+11767,2024-01-12,1.98,,
+Vega was not observed\n")
+  message(FATAL_ERROR "the catalogue printed: ${output}")
+endif()
