@@ -14,11 +14,9 @@ namespace {
 
 template <class Algorithm>
 Run with_count(cudaStream_t stream, Algorithm algorithm) {
-  return with_storage([=, count = allocate(sizeof(std::int64_t))](void* storage, std::size_t& bytes) {
-    algorithm(storage, bytes, static_cast<std::int64_t*>(count.get()));
-    std::int64_t fetched = 0;
-    cudaMemcpyAsync(&fetched, count.get(), sizeof fetched, cudaMemcpyDeviceToHost, stream);
-    cudaStreamSynchronize(stream);
+  return with_storage([=, count = allocate_array<std::int64_t>(1)](void* storage, std::size_t& bytes) {
+    algorithm(storage, bytes, count.get());
+    fetch(stream, count.get());
   });
 }
 

@@ -9,7 +9,8 @@ namespace trommel::perf {
 struct Peer {
   std::string name;
   std::function<void()> run;
-  std::function<void()> restore = [] {};  // its input, before each run and outside the timing
+  std::function<void()> restore = [] {};                 // its input, before each run and outside the timing
+  std::function<bool()> is_right = [] { return true; };  // after a run
 };
 
 }  // namespace trommel::perf

@@ -1,6 +1,7 @@
 // Device memory that a peer gets ready-made.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -15,6 +16,18 @@ inline std::shared_ptr<void> allocate(std::size_t bytes) {
   void* memory = nullptr;
   if (cudaMalloc(&memory, bytes) != cudaSuccess) throw std::bad_alloc();
   return {memory, cudaFree};
+}
+
+template <class T>
+std::shared_ptr<T> allocate_array(std::int64_t size) {
+  return std::static_pointer_cast<T>(allocate(size * sizeof(T)));
+}
+
+inline std::int64_t fetch(cudaStream_t stream, const std::int64_t* number) {
+  std::int64_t fetched = 0;
+  cudaMemcpyAsync(&fetched, number, sizeof fetched, cudaMemcpyDeviceToHost, stream);
+  cudaStreamSynchronize(stream);
+  return fetched;
 }
 
 template <class Algorithm>

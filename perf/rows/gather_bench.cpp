@@ -1,30 +1,12 @@
 // Fixed-width strings, moved by a random permutation.
-#include <bit>
 #include <cstring>
 
 #include "peers/cccl.hpp"
 #include "support/arrays.hpp"
+#include "support/ids.hpp"
 
 namespace trommel::perf {
 namespace {
-
-/// Steps along a permutation of the numbers of so many bits until it is back among the rows.
-struct Shuffle {
-  int* indices;
-  std::uint64_t rows;
-  int bits;
-
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    auto index = static_cast<std::uint64_t>(i);
-    do {
-      for (int round = 0; round < 3; ++round) {
-        index = (index * 0x9e3779b97f4a7c15 + 1) % (std::uint64_t{1} << bits);
-        index ^= index >> (bits + 1) / 2;
-      }
-    } while (index >= rows);
-    indices[i] = static_cast<int>(index);
-  }
-};
 
 struct IsMoved {
   const int* indices;
@@ -59,13 +41,11 @@ void add_move(const std::string& name, Move move, Index rows, int width, double 
     const auto words = random_below<std::uint64_t>(exec, rows * width / 8 + 1, ~std::uint64_t{0});
     const Strings from(reinterpret_cast<char*>(words.data()), rows, width);
     const Strings to(Kokkos::view_alloc(exec, "to"), rows, width);
-    const auto indices = blank<int>(exec, rows);
-    const auto count = static_cast<std::uint64_t>(rows);
-    Kokkos::parallel_for(detail::range(exec, rows),
-                         Shuffle{indices.data(), count, static_cast<int>(std::bit_width(count - 1))});
+    const Column order = draw_ids(context, rows, {});
+    const auto indices = view<int>(exec, order);
 
     const IsMoved is_moved{indices.data(), (scatters ? from : to).data(), (scatters ? to : from).data(), width};
-    Trial trial{[=, &context, kept_alive = words] {
+    Trial trial{[=, &context, kept_alive = std::pair(words, order)] {
                   scatters ? scatter(context, indices, {from}, {to}, {.unique = move == Move::scatter_unique})
                            : gather(context, indices, {from}, {to});
                 },

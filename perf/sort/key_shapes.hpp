@@ -19,13 +19,6 @@ enum class Shape : std::uint8_t {
 
 constexpr int cell_bits = 20;
 
-/// Above 0 and below 1.
-KOKKOS_INLINE_FUNCTION double fraction(Index i) { return (static_cast<double>(noise(i) >> 12) + 0.5) * 0x1p-52; }
-
-KOKKOS_INLINE_FUNCTION double normal(Index i) {
-  return Kokkos::sqrt(-2 * Kokkos::log(fraction(2 * i))) * Kokkos::cos(2 * Kokkos::numbers::pi * fraction(2 * i + 1));
-}
-
 /// Of a point in one of 256 round clusters, whose radii are from 1/16 to 1/2,048 of a periodic box.
 KOKKOS_INLINE_FUNCTION std::uint64_t morton_code(Index row) {
   constexpr int bits = 21;

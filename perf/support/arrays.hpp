@@ -18,6 +18,18 @@ KOKKOS_INLINE_FUNCTION std::uint64_t noise(Index i) {
   return bits ^ bits >> 32;
 }
 
+/// Above 0 and below 1.
+KOKKOS_INLINE_FUNCTION double fraction(Index i) { return (static_cast<double>(noise(i) >> 12) + 0.5) * 0x1p-52; }
+
+KOKKOS_INLINE_FUNCTION double normal(Index i) {
+  return Kokkos::sqrt(-2 * Kokkos::log(fraction(2 * i))) * Kokkos::cos(2 * Kokkos::numbers::pi * fraction(2 * i + 1));
+}
+
+/// From 0 to below `limit`, where k has a chance of about 1 / (k + 1).
+KOKKOS_INLINE_FUNCTION Index zipf(Index i, Index limit) {
+  return Kokkos::min(static_cast<Index>(Kokkos::pow(static_cast<double>(limit + 1), fraction(i))), limit) - 1;
+}
+
 template <class T, class Space>
 Kokkos::View<T*, Space> blank(const Space& exec, Index size) {
   return Kokkos::View<T*, Space>(Kokkos::view_alloc(exec, "array"), size);

@@ -65,24 +65,6 @@ double copy_bandwidth_once(const Context& context) {
   return bandwidth;
 }
 
-/// What the columns need, which may be less than was allocated for them.
-Index bytes_of(const Context& context, const std::vector<Column>& columns) {
-  Index bytes = 0;
-  for (const Column& column : columns) {
-    bytes += column.size * column.width() + (column.null_count > 0 ? (column.size + 7) / 8 : 0);
-    if (column.type != Type::string) continue;
-    Index characters = 0;
-    std::visit(
-        [&]<class Space>(const Space&) {
-          const Index* end = static_cast<const Index*>(column.offsets.get()) + column.size;
-          Kokkos::deep_copy(characters, Kokkos::View<const Index, typename Space::memory_space>(end));
-        },
-        context.space());
-    bytes += characters + (column.size + 1) * Index{sizeof(Index)};
-  }
-  return bytes;
-}
-
 /// One more run, from nothing, so that scratch memory counts too.
 void count_peak_memory(benchmark::State& state, Context& context, const Trial& trial) {
   trial.result->clear();
@@ -96,6 +78,7 @@ void compare_with_peers(benchmark::State& state, const Context& context, const T
   double fastest = std::numeric_limits<double>::infinity();
   for (const Peer& peer : trial.peers) {
     const double its_seconds = median_seconds(context, peer.run, peer.restore, trial.enough_seconds).to_run;
+    if (!peer.is_right()) state.SetLabel("the result of " + peer.name + " is wrong");
     state.counters[peer.name + "_ms"] = its_seconds * 1e3;
     fastest = std::min(fastest, its_seconds);
   }
@@ -148,6 +131,16 @@ std::vector<test::Backend> backends() {
 
 }  // namespace
 
+Trial trial_making(const std::function<std::vector<Column>()>& make,
+                   const std::function<bool(const std::vector<Column>&)>& is_right, Index bytes) {
+  const auto result = std::make_shared<std::vector<Column>>();
+  return {.run = [=] { *result = make(); },
+          .is_right = [=] { return is_right(*result); },
+          .bytes = bytes,
+          .result = result,
+          .enough_seconds = 0.1};
+}
+
 void add_benchmark(const std::string& name, const std::function<Trial(Context&)>& prepare) {
   for (const test::Backend& backend : backends()) {
     // One "iteration" is the median, so that the input is prepared only once.
@@ -156,6 +149,26 @@ void add_benchmark(const std::string& name, const std::function<Trial(Context&)>
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
   }
+}
+
+Index characters_of(const Context& context, const Column& strings) {
+  Index characters = 0;
+  std::visit(
+      [&]<class Space>(const Space&) {
+        const Index* end = static_cast<const Index*>(strings.offsets.get()) + strings.size;
+        Kokkos::deep_copy(characters, Kokkos::View<const Index, typename Space::memory_space>(end));
+      },
+      context.space());
+  return characters;
+}
+
+Index bytes_of(const Context& context, const std::vector<Column>& columns) {
+  Index bytes = 0;
+  for (const Column& column : columns) {
+    bytes += column.size * column.width() + (column.null_count > 0 ? (column.size + 7) / 8 : 0);
+    if (column.type == Type::string) bytes += characters_of(context, column) + (column.size + 1) * Index{sizeof(Index)};
+  }
+  return bytes;
 }
 
 int scale() { return setting("TROMMEL_BENCH_SCALE", 24, 20); }

@@ -23,6 +23,10 @@ struct Trial {
   double enough_seconds = 1;              // to stop at after three runs
 };
 
+/// A call that returns new columns, which are freed outside the timing. It stops at three runs early, as do its peers.
+Trial trial_making(const std::function<std::vector<Column>()>& make,
+                   const std::function<bool(const std::vector<Column>&)>& is_right, Index bytes);
+
 /// Registers NAME/cuda-tuned, NAME/cuda-portable, NAME/openmp-portable and so on.
 void add_benchmark(const std::string& name, const std::function<Trial(Context&)>& prepare);
 
@@ -38,6 +42,12 @@ void add_benchmark_on_space(const std::string& name, Prepare prepare) {
 struct Registration {
   explicit Registration(void (*add_benchmarks)()) { add_benchmarks(); }
 };
+
+/// The last offset of a column of strings.
+Index characters_of(const Context& context, const Column& strings);
+
+/// What the columns need, which may be less than was allocated for them.
+Index bytes_of(const Context& context, const std::vector<Column>& columns);
 
 /// Graphs have 2^scale vertices, and arrays a few times as many rows: $TROMMEL_BENCH_SCALE, or else 24 with a GPU and
 /// 20 without.
