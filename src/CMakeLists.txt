@@ -30,9 +30,12 @@ add_library(trommel
   $<TARGET_OBJECTS:trommel_serial_parts>
   core/alarms.cpp
   core/call.cpp
+  core/column_parts.cpp
+  core/column_ref.cpp
   core/context.cpp
   core/error.cpp
   core/extent.cpp
+  core/free_memory.cpp
   core/memory.cpp
   core/output_file.cpp
   core/scratch.cpp
@@ -54,13 +57,25 @@ add_library(trommel
   select/run_sums.cpp
   select/runs.cpp
   select/selection.cpp
+  sort/by_columns.cpp
   sort/in_caches.cpp
   sort/merge_sort.cpp
   sort/portable.cpp
   sort/search.cpp
   sort/sort.cpp
   sort/sort_rows.cpp
+  strings/concatenate.cpp
+  strings/convert.cpp
   strings/encode.cpp
+  strings/encode_integers.cpp
+  strings/encode_numbers.cpp
+  strings/filter.cpp
+  strings/gather.cpp
+  strings/groups.cpp
+  strings/scatter.cpp
+  strings/sorted.cpp
+  join/join.cpp
+  join/pairs.cpp
   csv/buffers.cpp
   csv/converter.cpp
   csv/index_csv.cpp

@@ -104,6 +104,19 @@ struct Straddle {
   }
 };
 
+/// The piece at any `offset`, of which only the bytes from `begin` to `end` need be in the array. The others are
+/// unspecified.
+TROMMEL_HOT_FUNCTION Piece load_piece(Bytes bytes, Index offset, int begin, int end) {
+#ifndef __CUDA_ARCH__
+  if (__builtin_expect(offset >= 0 && offset + piece_bytes <= bytes.size, 1)) {
+    return load_aligned<Piece>(bytes.data + offset);
+  }
+#endif
+  Straddle straddle;
+  straddle.load(bytes, offset, begin, end);
+  return straddle.piece();
+}
+
 /// Writes the bytes from `begin` to `end` of the aligned piece at `to` + `offset`, in the fewest stores.
 TROMMEL_HOT_FUNCTION void store_piece(char* to, Index offset, Piece piece, int begin, int end) {
   if (end - begin == piece_bytes) return store_aligned(to + offset, piece);

@@ -7,10 +7,13 @@ add_library(trommel_cuda OBJECT
   digit_pass.cu
   encode.cu
   graph.cu
+  groups.cu
+  memory.cu
   rows.cu
   select.cu
   sort_cub.cu
   sort_rounds.cu
+  spans.cu
   uploader.cu
 )
 target_include_directories(trommel_cuda PRIVATE ${PROJECT_SOURCE_DIR}/backends ${PROJECT_SOURCE_DIR}/include)

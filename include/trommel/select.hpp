@@ -42,8 +42,4 @@ std::vector<Index> partition_by(const ContextRef& context, Input destinations, I
                                 const std::vector<Input>& from, const std::vector<Output>& to,
                                 const RowOptions& options = {});
 
-/// The rows of a table of fixed-width columns that have no null. A table without nulls is shared, not copied.
-/// Scratch: compact's, and a byte a row.
-Table drop_nulls(const ContextRef& context, const Table& table);
-
 }  // namespace trommel

@@ -3,6 +3,9 @@
 // Keys are integers, bool, float or double. -0 equals +0, and all NaNs are equal and greater than infinity. Rows with
 // equal keys keep their order, also when descending, and every key keeps its bits. For a sub-range, pass subviews.
 //
+// sort, sort_by_key and argsort also take fixed-width strings in LayoutRight, in the order of their unsigned bytes, as
+// `sorted` in <trommel/table_rows.hpp> does any column. They then wait, and take no option but `descending`.
+//
 // A call waits for its verdict on `size`, cells or offsets, and on CUDA perhaps to look at over 200,000 keys, unless
 // given Check::later. On a GPU's portable path, a sort of over 32,768 rows that is not segmented always waits, to learn
 // which bits of the keys differ. Peak scratch is two copies of the keys and row numbers and about 2 bytes a row, or one

@@ -2,11 +2,13 @@
 
 #include <trommel/array.hpp>
 #include <trommel/cast.hpp>
+#include <trommel/column_ref.hpp>
 #include <trommel/context.hpp>
 #include <trommel/csv.hpp>
 #include <trommel/csv_index.hpp>
 #include <trommel/error.hpp>
 #include <trommel/graph.hpp>
+#include <trommel/join.hpp>
 #include <trommel/options.hpp>
 #include <trommel/output_file.hpp>
 #include <trommel/rows.hpp>
@@ -16,5 +18,6 @@
 #include <trommel/sort.hpp>
 #include <trommel/strings.hpp>
 #include <trommel/table.hpp>
+#include <trommel/table_rows.hpp>
 #include <trommel/types.hpp>
 #include <trommel/version.hpp>

@@ -72,7 +72,7 @@ class Indexer {
   static constexpr Index width = sizeof(Index);
 
   void add_chunk(const Tokens& tokens) {
-    const Selection selection =
+    const ChosenRecords selection =
         select_records(call_, tokens, tokens.is_regular ? nullptr : judge_records(call_, tokens, 0), false);
     if (selection.bad.size > 0) {
       const Location location = location_of(call_, tokens, call_.fetch(selection.bad.records));

@@ -45,7 +45,7 @@ class Pass {
   /// Returns where it stopped, if the pass is to go no further.
   std::optional<Location> read_chunk(Tokens tokens) {
     std::uint32_t* verdicts = tokens.is_regular && !skips_misfits_ ? nullptr : judge_records(call_, tokens, width());
-    Selection selection =
+    ChosenRecords selection =
         select_records(call_, tokens, tokens.is_regular ? nullptr : verdicts, options_.keep_empty_rows);
     const Outlook outlook = forecast(tokens, selection.rows.size);
 

@@ -65,7 +65,7 @@ std::uint32_t* judge_records(Call& call, const Tokens& tokens, std::uint32_t col
   return verdicts;
 }
 
-Selection select_records(Call& call, const Tokens& tokens, const std::uint32_t* verdicts, bool keeps_empty_lines) {
+ChosenRecords select_records(Call& call, const Tokens& tokens, const std::uint32_t* verdicts, bool keeps_empty_lines) {
   if (verdicts == nullptr) return {{nullptr, tokens.records}, {}, 0};
   const SortRecord sort{verdicts, keeps_empty_lines, call.take<bool>(tokens.records), call.take<bool>(tokens.records)};
   Index counts = 0;
@@ -74,7 +74,7 @@ Selection select_records(Call& call, const Tokens& tokens, const std::uint32_t* 
         Kokkos::parallel_reduce("trommel::sort_records", range(exec, tokens.records), sort, counts);
       },
       call.space());
-  Selection selection{list_marked(call, sort.is_row, tokens.records), {}, counts & 0xffffffff};
+  ChosenRecords selection{list_marked(call, sort.is_row, tokens.records), {}, counts & 0xffffffff};
   if (counts >> 32 != 0) selection.bad = list_marked(call, sort.is_bad, tokens.records);
   return selection;
 }

@@ -14,14 +14,14 @@ struct RecordList {
 /// The code of each record's csv::Verdict, in scratch memory. `columns` is 0 if any number will do.
 std::uint32_t* judge_records(Call& call, const Tokens& tokens, std::uint32_t columns);
 
-struct Selection {
+struct ChosenRecords {
   RecordList rows;
   RecordList bad;
   Index empty_lines;  // that are not rows
 };
 
 /// `verdicts` may be null if the tokens are regular. Waits.
-Selection select_records(Call& call, const Tokens& tokens, const std::uint32_t* verdicts, bool keeps_empty_lines);
+ChosenRecords select_records(Call& call, const Tokens& tokens, const std::uint32_t* verdicts, bool keeps_empty_lines);
 
 /// Waits.
 std::vector<BadRecord> describe_bad_records(Call& call, const Tokens& tokens, const std::uint32_t* verdicts,

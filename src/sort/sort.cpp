@@ -7,6 +7,7 @@
 #include "core/extent.hpp"
 #include "core/steps.hpp"
 #include "rows/move.hpp"
+#include "sort/by_columns.hpp"
 #include "sort/keys.hpp"
 #include "sort/search.hpp"
 #include "sort/sort_rows.hpp"
@@ -21,6 +22,11 @@ namespace {
 constexpr Index fixed_scratch_bytes = Index{4} << 20;
 
 Index row_number_width(Index rows) { return rows <= std::numeric_limits<std::int32_t>::max() ? 4 : 8; }
+
+Output take_row_numbers(Call& call, Index rows) {
+  const Index width = row_number_width(rows);
+  return {call.take<char>(rows * width), rows, width, width == 4 ? Type::int32 : Type::int64, call.memory()};
+}
 
 template <class Options>
 KeyOrder order_for(const Call& call, Type type, const Options& options) {
@@ -50,6 +56,19 @@ std::vector<ColumnPair> planes_to_sort(Arguments arguments, const char* argument
   return arguments.finish().pairs;
 }
 
+/// `numbers` are of 32 or 64 bits.
+void follow_numbers(Call& call, const Input& numbers, std::span<const ColumnPair> planes, Extent extent) {
+  const RowIndices sources{as_integers(numbers), extent.most};
+  move_in_place(
+      call, planes, extent, [&](auto batch) { gather_rows(call, sources, extent, batch); }, fixed_scratch_bytes);
+}
+
+void order_strings(Call& call, const Input& keys, const Output& order, const SortOptions& options) {
+  require_only_direction(call, options);
+  const KeyColumn column{keys.as<char>(), nullptr, nullptr, keys.size, keys.width, KeyColumn::Kind::text};
+  order_rows(call, std::array{OrderedColumn{column, options.descending}}, order);
+}
+
 /// A single plane of words rides with the keys. Any others follow by row numbers.
 void sort_with_planes(Call& call, const KeyOrder& order, void* keys, std::span<const ColumnPair> planes, Extent extent,
                       const Segments& segments = {}) {
@@ -61,26 +80,29 @@ void sort_with_planes(Call& call, const KeyOrder& order, void* keys, std::span<c
   if (planes.size() == 1 && (first.width == 4 || first.width == 8) && first.is_words()) {
     return sort_with(first.width, first.to, first.to);
   }
-  const Index number_width = row_number_width(extent.most);
-  char* numbers = call.take<char>(extent.most * number_width);
-  sort_with(number_width, nullptr, numbers);
-  const RowIndices sources{{numbers, number_width == 8, true}, extent.most};
-  move_in_place(
-      call, planes, extent, [&](auto batch) { gather_rows(call, sources, extent, batch); }, fixed_scratch_bytes);
+  const Output numbers = take_row_numbers(call, extent.most);
+  sort_with(numbers.width, nullptr, numbers.data);
+  follow_numbers(call, numbers, planes, extent);
 }
 
 void sort_in_place(const ContextRef& context, const char* name, const Output& keys, const std::vector<Output>& columns,
                    const SortOptions& options) {
   Call call(context, name, options.check);
+  auto planes = planes_to_sort(Arguments(call), "keys", keys, columns);
+  if (keys.type == Type::fixed_string) {
+    const Output numbers = take_row_numbers(call, keys.size);
+    order_strings(call, keys, numbers, options);
+    if (keys.width > 0) planes.push_back({keys.as<char>(), keys.as<char>(), keys.width});
+    if (!planes.empty()) follow_numbers(call, numbers, planes, {keys.size});
+    return;
+  }
   const KeyOrder order = order_for(call, keys.type, options);
-  const auto planes = planes_to_sort(Arguments(call), "keys", keys, columns);
   sort_with_planes(call, order, keys.data, planes, extent_of(call, options.size, keys.size));
   call.conclude();
 }
 
 /// `rows` are the keys, or else what `maker` makes them of.
 void find_order(Call& call, const Input& rows, const KeyMaker* maker, const Output& order, const SortOptions& options) {
-  const KeyOrder key_order = order_for(call, maker != nullptr ? maker->type : rows.type, options);
   call.require_indices("order", order);
   call.require_to_hold("order", order, rows.size - 1);
   Arguments arguments(call);
@@ -89,6 +111,8 @@ void find_order(Call& call, const Input& rows, const KeyMaker* maker, const Outp
   arguments.finish();
 
   const Extent extent = extent_within(call, options.size, rows.size, {"order"}, order.size);
+  if (maker == nullptr && rows.type == Type::fixed_string) return order_strings(call, rows, order, options);
+  const KeyOrder key_order = order_for(call, maker != nullptr ? maker->type : rows.type, options);
   void* sorted = call.take<char>(extent.most * key_order.width);
   if (maker != nullptr) maker->make(launch_of(call, "trommel::make_keys"), extent, sorted);
   void* keys = maker != nullptr ? sorted : const_cast<void*>(rows.data);

@@ -1,0 +1,164 @@
+// Spans of an array that are laid end to end in another: the bytes of gathered strings, or the partners of a join's
+// rows. The work is cut into tiles of equal cost, counting both spans and elements, so that neither a long span nor a
+// run of empty ones falls to one worker.
+#pragma once
+
+#include "common/bisect.hpp"
+#include "common/text.hpp"
+
+namespace trommel {
+
+/// Where a tile begins.
+struct Cut {
+  Index span;
+  Index place;  // in the output
+};
+
+struct Tiling {
+  const Index* offsets;  // of the spans in the output, and of its end
+  Index spans;
+  Index total;
+  Index span_cost;  // in elements
+  Index tile_cost;
+
+  [[nodiscard]] TROMMEL_FUNCTION Index tiles() const { return ceil_div(total + span_cost * spans, tile_cost); }
+
+  /// For every tile, and for the end of the last.
+  [[nodiscard]] TROMMEL_FUNCTION Cut cut(Index tile) const {
+    const Index cost = tile * tile_cost;
+    const Index span = first_where(spans - 1, [&](Index s) { return offsets[s + 1] + span_cost * (s + 1) > cost; });
+    return {span, min_of(total, max_of(offsets[span], cost - span_cost * (span + 1)))};
+  }
+};
+
+/// The part of the output between two cuts. Its spans and places count from the first cut.
+template <class Start>
+struct SpanTile {
+  const Start* starts;
+  const Index* offsets;
+  Cut first;
+  int spans;
+  int size;
+
+  TROMMEL_HOT_FUNCTION SpanTile(const Start* all_starts, const Index* all_offsets, Cut first, Cut next)
+      : starts(all_starts + first.span),
+        offsets(all_offsets + first.span),
+        first(first),
+        spans(static_cast<int>(next.span - first.span + 1)),
+        size(static_cast<int>(next.place - first.place)) {}
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION int end(int span) const {
+    return static_cast<int>(min_of<Index>(offsets[span + 1] - first.place, size));
+  }
+
+  /// What to add to a place of the span, to find its source.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Index shift(int span) const { return starts[span] - offsets[span] + first.place; }
+};
+
+/// Here and below, a tile is a SpanTile or a faster copy of one.
+template <class Tile>
+TROMMEL_HOT_FUNCTION int span_at(const Tile& tile, int place) {
+  return first_where(tile.spans - 1, [&](int span) { return tile.end(span) > place; });
+}
+
+/// Copies strings, in aligned pieces of the output.
+struct CopyBytes {
+  using Start = Index;
+  static constexpr Index span_cost = 16;
+  static constexpr Index tile_cost = 16384;
+
+  const Start* starts;
+  Bytes from;
+  char* to;
+
+  template <class Tile>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION int items(const Tile& tile) const {
+    return tile.size == 0 ? 0 : (place_in_piece(to + tile.first.place) + tile.size + piece_bytes - 1) / piece_bytes;
+  }
+
+  template <class Tile>
+  TROMMEL_HOT_FUNCTION void make_item(const Tile& tile, int item) const {
+    char* output = to + tile.first.place;
+    const int offset = item * piece_bytes - place_in_piece(output);
+    const int begin = max_of(-offset, 0);
+    const int end = min_of(tile.size - offset, +piece_bytes);
+    Piece piece{};
+    for (int span = span_at(tile, offset + begin), done = begin; done < end; ++span) {
+      const int next = min_of(tile.end(span) - offset, end);
+      if (next > done) piece = spliced(piece, done, load_piece(from, tile.shift(span) + offset, done, next));
+      done = next;
+    }
+    store_piece(output, offset, piece, begin, end);
+  }
+
+  /// For one thread. Whole pieces may overrun a string, as long as later ones of the tile write over that.
+  template <class Tile>
+  void make_all(const Tile& tile) const {
+    constexpr int lead = 24;
+    constexpr int longest_by_pieces = 256;
+    constexpr int step = 2 * piece_bytes;
+    char* output = to + tile.first.place;
+    const Bytes input = from;
+    for (int span = 0; span < min_of(lead, tile.spans); ++span) prefetch_span(tile, span);
+    for (int span = 0, done = 0; span < tile.spans; ++span) {
+      if (span + lead < tile.spans) prefetch_span(tile, span + lead);
+      const int end = tile.end(span);
+      const Index shift = tile.shift(span);
+      if (end - done <= longest_by_pieces && end + step <= tile.size && shift + end + step <= input.size) {
+        do {
+          memcpy(output + done, input.data + (shift + done), step);
+        } while ((done += step) < end);
+      } else if (end > done) {
+        memcpy(output + done, input.data + (shift + done), end - done);
+      }
+      done = end;
+    }
+  }
+
+ private:
+  template <class Tile>
+  void prefetch_span(const Tile& tile, int span) const {
+    prefetch(Text{from, tile.starts[span], tile.offsets[span + 1] - tile.offsets[span]});
+  }
+};
+
+/// Pairs each span's number with every row that it lists.
+template <class Row>
+struct ListPairs {
+  using Start = Row;
+  static constexpr Index span_cost = 1;
+  static constexpr Index tile_cost = 2048;
+
+  const Start* starts;
+  const Row* partners;
+  Row* left;
+  Row* right;
+
+  template <class Tile>
+  [[nodiscard]] TROMMEL_HOT_FUNCTION int items(const Tile& tile) const {
+    return tile.size;
+  }
+
+  template <class Tile>
+  TROMMEL_HOT_FUNCTION void make_item(const Tile& tile, int place) const {
+    make_pair(tile, span_at(tile, place), place);
+  }
+
+  template <class Tile>
+  void make_all(const Tile& tile) const {
+    constexpr int lead = 24;
+    for (int span = 0, place = 0; span < tile.spans; ++span) {
+      if (span + lead < tile.spans) prefetch_line(partners + tile.starts[span + lead]);
+      for (const int end = tile.end(span); place < end; ++place) make_pair(tile, span, place);
+    }
+  }
+
+ private:
+  template <class Tile>
+  TROMMEL_HOT_FUNCTION void make_pair(const Tile& tile, int span, int place) const {
+    right[tile.first.place + place] = partners[tile.shift(span) + place];
+    left[tile.first.place + place] = static_cast<Row>(tile.first.span + span);
+  }
+};
+
+}  // namespace trommel

@@ -1,0 +1,61 @@
+// Strings of any length and alignment, read a piece at a time: how they are hashed and compared.
+#pragma once
+
+#include "common/hash.hpp"
+#include "common/pieces.hpp"
+
+namespace trommel {
+
+/// One string, within an array that may be read around it.
+struct Text {
+  Bytes array;
+  Index start;
+  Index size;
+
+  /// Its bytes from `at` on, and zeros after its end.
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Piece piece(Index at) const {
+    const auto count = static_cast<int>(min_of<Index>(size - at, piece_bytes));
+    if (count <= 0) return {};
+    const Piece whole = load_piece(array, start + at, 0, count);
+    const std::uint64_t kept = ~std::uint64_t{0} >> (-8 * count & 63);
+    return count > 8 ? Piece{whole.low, whole.high & kept} : Piece{whole.low & kept, 0};
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Text after(Index bytes) const { return {array, start + bytes, size - bytes}; }
+};
+
+/// On the host: starts a line on its way to the cache.
+inline void prefetch_line(const void* address) { __builtin_prefetch(address); }
+
+/// The same for the first two lines of a string, after which the hardware takes over.
+inline void prefetch(const Text& text) {
+  prefetch_line(text.array.data + text.start);
+  prefetch_line(text.array.data + text.start + min_of<Index>(text.size, 64));
+}
+
+TROMMEL_HOT_FUNCTION std::uint64_t hash(const Text& text, std::uint64_t seed) {
+  std::uint64_t state = seed + text.size;
+  Index at = 0;
+  do {
+    const Piece piece = text.piece(at);
+    state = hash(hash(state ^ piece.low) ^ piece.high);
+  } while ((at += piece_bytes) < text.size);
+  return state;
+}
+
+/// How many bytes the two start with alike, up to `most`, which neither is shorter than.
+TROMMEL_HOT_FUNCTION Index shared_prefix(const Text& first, const Text& second, Index most) {
+  for (Index at = 0; at < most; at += piece_bytes) {
+    const Piece mine = first.piece(at);
+    const Piece theirs = second.piece(at);
+    if (mine.low != theirs.low) return min_of(most, at + trailing_zeros(mine.low ^ theirs.low) / 8);
+    if (mine.high != theirs.high) return min_of(most, at + 8 + trailing_zeros(mine.high ^ theirs.high) / 8);
+  }
+  return most;
+}
+
+TROMMEL_HOT_FUNCTION bool operator==(const Text& first, const Text& second) {
+  return first.size == second.size && shared_prefix(first, second, first.size) == first.size;
+}
+
+}  // namespace trommel

@@ -1,0 +1,82 @@
+#include "core/column_parts.hpp"
+
+#include <iomanip>
+
+#include "core/free_memory.hpp"
+#include "core/number_types.hpp"
+
+namespace trommel::detail {
+namespace {
+
+struct CountValid {
+  const std::uint64_t* words;
+  Index rows;
+
+  KOKKOS_FUNCTION void operator()(Index word, Index& valid) const {
+    valid += count_ones(words[word] & low_bits(rows - 64 * word));
+  }
+};
+
+KeyColumn::Kind kind_of(Type type) {
+  using enum KeyColumn::Kind;
+  if (is_text(type)) return text;
+  if (is_floating(type)) return floating;
+  return is_signed_integer(stored_as(type)) ? signed_integer : unsigned_integer;
+}
+
+}  // namespace
+
+KeyColumn as_key(const Call& call, const Column& column) {
+  call.require_accessible(describe(column), column.memory);
+  if (column.type == Type::opaque) call.fail(describe(column), " must hold numbers or strings to be a key");
+  return {values_of(column), column.type == Type::string ? offsets_of(column) : nullptr,
+          validity_of(column), column.size,
+          column.width(),    kind_of(column.type)};
+}
+
+std::string describe(const Column& column, std::string_view unnamed) {
+  return column.name.empty() ? std::string(unnamed) : "the column " + in_quotes(column.name);
+}
+
+void require_memory(const Call& call, double bytes, const std::function<std::string()>& what,
+                    std::optional<Index> most) {
+  const auto refuse = [&](const auto&... limit) {
+    call.fail(what(), " would take ", std::fixed, std::setprecision(0), bytes, " bytes, but ", limit...);
+  };
+  if (most && bytes > static_cast<double>(*most)) refuse("max_bytes is ", *most);
+  constexpr double worth_asking = 1 << 28;  // it takes far longer than a small call
+  if (bytes < worth_asking) return;
+  const Index free = free_bytes(call.space());
+  if (bytes > static_cast<double>(free)) refuse("only ", free, " of ", name_of(call.memory()), " are free");
+}
+
+Column begin_strings(const Call& call, std::string name, Index rows) {
+  return {.name = std::move(name),
+          .type = Type::string,
+          .memory = call.memory(),
+          .size = rows,
+          .values = {},
+          .offsets = allocate(call.space(), "trommel::column", (rows + 1) * Index{sizeof(Index)}),
+          .validity = {}};
+}
+
+Index allocate_chars(const Call& call, Column& strings) {
+  const Index bytes = call.fetch(offsets_of(strings) + strings.size);
+  require_memory(call, static_cast<double>(bytes), [&] { return "the strings of " + describe(strings, "the result"); });
+  strings.values = allocate(call.space(), "trommel::column", bytes);
+  return bytes;
+}
+
+void count_nulls(const Call& call, Column& column) {
+  const CountValid count{static_cast<const std::uint64_t*>(column.validity.get()), column.size};
+  Index valid = 0;
+  std::visit(
+      [&](const auto& exec) {
+        Kokkos::parallel_reduce("trommel::count_nulls", range(exec, ceil_div(column.size, 64)), count, valid);
+      },
+      call.space());
+  column.null_count = column.size - valid;
+  if (column.null_count == 0) column.validity.reset();
+}
+
+}  // namespace trommel::detail

@@ -1,0 +1,207 @@
+// Once rows of equal keys have the same group, the right rows are sorted by group. A left row's partners are then a
+// span of that list, in order, and the result is those spans end to end. Right keys that are unique need no list.
+#include "join/pairs.hpp"
+
+#include <bit>
+
+#include "core/atomics.hpp"
+#include "core/look_ahead.hpp"
+#include "rows/move.hpp"
+#include "select/selection.hpp"
+#include "sort/search.hpp"
+#include "sort/sort_rows.hpp"
+#include "strings/spans.hpp"
+
+namespace trommel::detail {
+namespace {
+
+template <class Row>
+struct MarkGroup {
+  const Row* groups;
+  std::uint32_t* is_met;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    const Row group = groups[row];
+    if (group == no_row) return;
+    const std::uint32_t bit = 1U << group % 32;
+    if ((KokkosAtomics::load(is_met + group / 32) & bit) == 0) KokkosAtomics::bit_or(is_met + group / 32, bit);
+  }
+};
+
+template <class Row>
+struct HasPartner {
+  const Row* groups;
+  const std::uint32_t* is_met;  // null if all are
+  bool wanted;
+
+  KOKKOS_FUNCTION bool operator()(Index row) const {
+    const Row group = groups[row];
+    return (group != no_row && (is_met == nullptr || test_bit(is_met, group))) == wanted;
+  }
+};
+
+/// Turns each left row's group into the start of its span.
+template <class Row>
+struct FindSpans {
+  static constexpr int hops = 1;
+
+  Row* groups;
+  const Row* group_offsets;
+  Row nobody;  // where the list has a -1
+  Row least_size;
+  Row* sizes;
+
+  [[nodiscard]] KOKKOS_FUNCTION Row begin(Index row) const { return groups[row]; }
+  void prefetch(int /*hop*/, Row group) const { prefetch_line(group_offsets + max_of<Row>(group, 0)); }
+
+  KOKKOS_FUNCTION void finish(Index row, Row group) const {
+    const Row start = group == no_row ? 0 : group_offsets[group];
+    const Row size = group == no_row ? 0 : group_offsets[group + 1] - start;
+    groups[row] = size == 0 ? nobody : start;
+    sizes[row] = max_of(size, least_size);
+  }
+};
+
+/// The sum stops at a size that no memory holds, so that it cannot wrap.
+template <class Row>
+struct PlaceSpans : Sum<Index> {
+  const Row* sizes;
+  Index* offsets;
+
+  [[nodiscard]] KOKKOS_FUNCTION static Index combine(Index a, Index b) { return min_of(a + b, Index{1} << 61); }
+  [[nodiscard]] KOKKOS_FUNCTION const Row* input() const { return sizes; }
+  [[nodiscard]] KOKKOS_FUNCTION Index load(Index row) const { return sizes[row]; }
+  KOKKOS_FUNCTION void store(Index row, Index before, Index /*through*/) const { offsets[row] = before; }
+};
+
+template <class Row>
+class PairFinder {
+ public:
+  PairFinder(Call& call, const Side& left, const Side& right, const std::function<void(Index, Index)>& admit)
+      : call_(call),
+        admit_(admit),
+        left_rows_(left.front().column.rows),
+        right_rows_(right.front().column.rows),
+        groups_(find_groups<Row>(call, left, right)) {}
+
+  RowPairs find(Join how) {
+    if (how == Join::semi || how == Join::anti) return list_left_rows(how == Join::semi);
+    if (how == Join::full) right_alone_ = select({groups_.right, met_by(groups_.left, left_rows_), false}, right_rows_);
+    if (!groups_.are_right_rows) {
+      pair_by_spans(how != Join::inner);
+    } else if (how == Join::inner) {
+      pair_matched_rows();
+    } else {
+      pair_every_row();
+    }
+    if (right_alone_) append_right_alone(*right_alone_);
+    return result_;
+  }
+
+ private:
+  const std::uint32_t* met_by(const Row* groups, Index rows) {
+    auto* is_met = call_.take_filled<std::uint32_t>(2 * ceil_div(groups_.count, 64), 0);
+    for_each(call_, "trommel::mark_groups", rows, MarkGroup<Row>{groups, is_met});
+    return is_met;
+  }
+
+  /// Waits for the count.
+  Compaction select(const HasPartner<Row>& is_kept, Index rows) {
+    Compaction compaction = select_rows(call_, marker_of<Context>(is_kept), {rows});
+    compaction.kept = {call_.fetch(compaction.kept.actual)};
+    return compaction;
+  }
+
+  void list(Compaction compaction, Row* to, std::span<const ColumnPair> along = {}) {
+    compaction.list = to;
+    compaction.is_list_wide = sizeof(Row) == 8;
+    move_kept(call_, compaction, along);
+  }
+
+  /// For so many pairs, and the right rows that follow them.
+  void allocate_result(Index pairs, bool has_right = true) {
+    const Index size = pairs + (right_alone_ ? right_alone_->kept.most : 0);
+    admit_(size, Index{sizeof(Row)} * (has_right ? 2 : 1));
+    result_ = {call_.make_column("left", type_of<Row>(), size),
+               call_.make_column("right", type_of<Row>(), has_right ? size : 0)};
+  }
+
+  [[nodiscard]] Row* left() const { return static_cast<Row*>(result_.left.values.get()); }
+  [[nodiscard]] Row* right() const { return static_cast<Row*>(result_.right.values.get()); }
+
+  RowPairs list_left_rows(bool with_partner) {
+    const std::uint32_t* is_met = groups_.are_right_leaders ? nullptr : met_by(groups_.right, right_rows_);
+    const Compaction rows = select({groups_.left, is_met, with_partner}, left_rows_);
+    allocate_result(rows.kept.most, false);
+    list(rows, left());
+    return result_;
+  }
+
+  void pair_matched_rows() {
+    const Compaction rows = select({groups_.left, nullptr, true}, left_rows_);
+    allocate_result(rows.kept.most);
+    const ColumnPair partners = pair_of(groups_.left, right());
+    list(rows, left(), {&partners, 1});
+  }
+
+  void pair_every_row() {
+    allocate_result(left_rows_);
+    number_rows(call_, left(), sizeof(Row), left_rows_);
+    copy(call_.space(), right(), groups_.left, left_rows_ * Index{sizeof(Row)});
+  }
+
+  void pair_by_spans(bool keeps_unmatched) {
+    Row* partners = call_.take<Row>(right_rows_ + 1);
+    fill(call_.space(), partners + right_rows_, 0xff, sizeof(Row));
+    const Row* group_offsets = sort_right_rows(partners);
+
+    Row* sizes = call_.take<Row>(left_rows_);
+    auto* offsets = call_.take<Index>(left_rows_ + 1);
+    for_each_looking_ahead(
+        call_, "trommel::find_spans", left_rows_,
+        FindSpans<Row>{groups_.left, group_offsets, static_cast<Row>(right_rows_), keeps_unmatched ? 1 : 0, sizes});
+    scan_in_order(launch_of(call_, "trommel::place_spans"), PlaceSpans<Row>{{}, sizes, offsets}, {left_rows_},
+                  offsets + left_rows_);
+    const Index pairs = call_.fetch(offsets + left_rows_);
+    allocate_result(pairs);
+    fill_spans(call_, "trommel::list_pairs", ListPairs<Row>{groups_.left, partners, left(), right()}, offsets,
+               left_rows_, pairs);
+  }
+
+  /// Returns where each group starts. The bits of a -1 make a last group of their own.
+  const Row* sort_right_rows(Row* rows) {
+    const KeyOrder order{.width = sizeof(Row), .bits = static_cast<int>(std::bit_width<std::uint64_t>(groups_.count))};
+    sort_rows(call_, {order, sizeof(Row), {right_rows_}, {groups_.right, nullptr}, {groups_.right, rows}});
+    const Index size = groups_.count + 2;
+    const Output offsets{call_.take<Row>(size), size, sizeof(Row), type_of<Row>(), call_.memory()};
+    find_offsets(call_, order, groups_.right, {right_rows_}, {groups_.count + 1}, offsets);
+    return offsets.as<Row>();
+  }
+
+  void append_right_alone(const Compaction& rows) {
+    const Index first = result_.left.size - rows.kept.most;
+    fill(call_.space(), left() + first, 0xff, rows.kept.most * Index{sizeof(Row)});
+    list(rows, right() + first);
+  }
+
+  Call& call_;
+  const std::function<void(Index, Index)>& admit_;
+  Index left_rows_;
+  Index right_rows_;
+  Groups<Row> groups_;
+  std::optional<Compaction> right_alone_;
+  RowPairs result_;
+};
+
+}  // namespace
+
+RowPairs find_pairs(Call& call, const Side& left, const Side& right, Join how,
+                    const std::function<void(Index, Index)>& admit) {
+  const auto frame = call.frame();
+  RowPairs pairs;
+  with_row_number(std::max(left.front().column.rows, right.front().column.rows),
+                  [&]<class Row>(Row) { pairs = PairFinder<Row>(call, left, right, admit).find(how); });
+  return pairs;
+}
+
+}  // namespace trommel::detail
