@@ -28,6 +28,7 @@ add_executable(trommel_tests
   csv/types_test.cpp
   csv/write_test.cpp
   graph/components_test.cpp
+  join/join_test.cpp
   rows/arguments_test.cpp
   rows/cast_test.cpp
   rows/columns_test.cpp
@@ -55,13 +56,22 @@ add_executable(trommel_tests
   sort/sort_by_test.cpp
   sort/sort_test.cpp
   sort/trials.cpp
+  strings/convert_test.cpp
   strings/encode_test.cpp
+  strings/large_test.cpp
+  strings/sorted_test.cpp
+  strings/table_rows_test.cpp
   support/cargo.cpp
+  support/drawn_columns.cpp
   support/guarded.cpp
   support/moves.cpp
+  support/placed_columns.cpp
+  support/plain_columns.cpp
   support/support.cpp
 )
 target_include_directories(trommel_tests PRIVATE .)
+# It needs the library's hash, to make strings that collide.
+set_source_files_properties(support/drawn_columns.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/backends)
 target_compile_definitions(trommel_tests PRIVATE CATCH_CONFIG_ENABLE_OPTIONAL_STRINGMAKER)
 target_link_libraries(trommel_tests PRIVATE trommel::trommel Catch2::Catch2 nlohmann_json::nlohmann_json)
 if(TROMMEL_ENABLE_COMPRESSION)
@@ -71,7 +81,7 @@ if(TROMMEL_ENABLE_COMPRESSION)
   target_link_libraries(trommel_tests PRIVATE ZLIB::ZLIB zstd::libzstd_shared)
 endif()
 if(TROMMEL_BUILD_CLI)
-  target_sources(trommel_tests PRIVATE cli/command_test.cpp)
+  target_sources(trommel_tests PRIVATE cli/command_test.cpp cli/sort_join_test.cpp)
   add_dependencies(trommel_tests trommel_cli)
 endif()
 # Not while building: a CUDA build's programs do not start on a machine without a driver.

@@ -21,7 +21,7 @@ TEST_CASE("A view shares a column's values, if type, nulls and space allow", "[c
   CHECK(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), x)(1) == 2.5);
   check_error([&] { view<float>(exec, table["x"]); }, {"holds double, not float"});
   check_error([&] { view<std::int64_t>(exec, table["gappy"]); }, {"1 null"});
-  check_error([&] { encode(exec, {table["name"]}); }, {"holds strings"});
+  check_error([&] { sort(exec, table["name"]); }, {"holds strings"});
   if (context.memory() == Memory::device) {
     const Kokkos::DefaultHostExecutionSpace host;
     check_error([&] { view<double>(host, table["x"]); }, {"device memory"});

@@ -30,12 +30,13 @@ Output claiming(Output array, Index size) {
 
 }  // namespace
 
-TEST_CASE("Sorts and searches refuse keys that are no numbers", "[sort]") {
+TEST_CASE("Sorts and searches refuse keys of types that they do not order", "[sort]") {
   on_every_backend([](Context& context) {
     for (const Type type : {Type::opaque, Type::fixed_string}) {
       const Guarded keys(context, Bytes(12), 4, type);
       const std::string wanted = "must hold integers, bool, float or double, not " + std::string(name_of(type));
-      check_refused_keys(context, keys, {}, {"keys " + wanted});
+      if (type == Type::opaque) check_refused_keys(context, keys, {}, {"keys must hold", std::string(name_of(type))});
+      check_error([&] { segmented_sort(context, Numbers(context, Type::int32, {0, 3}), keys); }, {"keys " + wanted});
       check_error([&] { lower_bound(context, keys, keys, blank(context, Type::int32, 3)); },
                   {"trommel::lower_bound", "sorted " + wanted});
     }
