@@ -35,6 +35,12 @@ TROMMEL_HOT_FUNCTION void store_aligned(char* to, const Word& word) {
 #endif
 }
 
+/// For the host. To the L2 cache, which can have three times as many lines on their way as the L1.
+inline void prefetch_line(const void* address) {
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");  // or GCC finds no effect in a function that only prefetches, and drops the calls to it
+}
+
 TROMMEL_HOT_FUNCTION int place_in_piece(const char* address) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) % piece_bytes);
 }

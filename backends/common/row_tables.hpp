@@ -21,7 +21,7 @@ struct NumberKeys {
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Digest digest(Index row) const {
     const std::uint64_t word = column.word(row);
-    return {word, !column.is_null(row) && !(drops_top_bit && word >> 63 != 0)};
+    return {word, !column.is_null(row) && (!drops_top_bit || word >> 63 == 0)};
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION bool equals(Index row, const NumberKeys& others, Index other) const {
@@ -95,7 +95,7 @@ struct HashTable {
     const std::uint64_t hashed = hash_of(word);
     for (Index at = home(hashed);; at = after(at)) {
       // A claim never changes, so one from a cache will do, and keeps a frequent key from queueing on its slot.
-      std::uint64_t claim = Atomics::load_nearby(&slots[at].claim);
+      std::uint64_t claim = Atomics::load_cached(&slots[at].claim);
       if (claim == vacant) claim = Atomics::compare_and_swap(&slots[at].claim, vacant, hashed << row_bits | row);
       if (claim == vacant) {
         if constexpr (Keys::is_exact) slots[at].word = word;
@@ -132,7 +132,9 @@ struct HashTable {
 
  private:
   TROMMEL_HOT_FUNCTION static std::uint64_t hash_of(std::uint64_t word) { return Keys::is_exact ? hash(word) : word; }
-  TROMMEL_HOT_FUNCTION static Index row_of(std::uint64_t claim) { return static_cast<Index>(claim & low_bits(row_bits)); }
+  TROMMEL_HOT_FUNCTION static Index row_of(std::uint64_t claim) {
+    return static_cast<Index>(claim & low_bits(row_bits));
+  }
   TROMMEL_HOT_FUNCTION static bool agrees(std::uint64_t claim, std::uint64_t hashed) {
     return claim >> row_bits == hashed << row_bits >> row_bits;
   }
@@ -158,7 +160,7 @@ struct DirectTable {
   template <class Atomics>
   TROMMEL_HOT_FUNCTION Index insert(Index row, std::uint64_t word) const {
     if (slots == nullptr) return static_cast<Index>(word - least);
-    Row leader = Atomics::load_nearby(slots + (word - least));
+    Row leader = Atomics::load_cached(slots + (word - least));
     if (leader == no_row) leader = Atomics::compare_and_swap(slots + (word - least), leader, static_cast<Row>(row));
     return leader == no_row ? row : leader;
   }
@@ -180,20 +182,33 @@ struct DirectTable {
   }
 };
 
+/// Tells the host that a key was inserted twice.
+struct Repeats {
+  Index* is_unreported;  // not zero at first; it keeps all but a few threads from writing to the host
+  Index* reply;
+
+  template <class Atomics>
+  TROMMEL_HOT_FUNCTION void report() const {
+    if (Atomics::load_cached(is_unreported) == 0 || Atomics::load(is_unreported) == 0) return;
+    Atomics::store(is_unreported, Index{0});
+    Atomics::store(reply, Index{1});
+  }
+};
+
 /// A step that writes a table's answer for each row: for its own rows as it takes them in, or for others afterwards.
 template <class Table, class Row, bool Inserts>
 struct Consult {
   Table table;
   decltype(Table::keys) keys;
   Row* answers;
-  std::uint32_t* has_repeats = nullptr;  // set once an inserted row gets another for an answer
+  Repeats repeats{};
 
   template <class Atomics>
   [[nodiscard]] TROMMEL_HOT_FUNCTION Row answer(Index row, Digest digest) const {
     if (!digest.can_match) return no_row;
     if constexpr (Inserts) {
       const Index leader = table.template insert<Atomics>(row, digest.word);
-      if (leader != row && Atomics::load_nearby(has_repeats) == 0) Atomics::store(has_repeats, 1U);
+      if (leader != row) repeats.report<Atomics>();
       return static_cast<Row>(leader);
     } else {
       return static_cast<Row>(table.find(keys, row, digest.word));

@@ -83,9 +83,16 @@ struct CopyBytes {
     const int begin = max_of(-offset, 0);
     const int end = min_of(tile.size - offset, +piece_bytes);
     Piece piece{};
-    for (int span = span_at(tile, offset + begin), done = begin; done < end; ++span) {
-      const int next = min_of(tile.end(span) - offset, end);
-      if (next > done) piece = spliced(piece, done, load_piece(from, tile.shift(span) + offset, done, next));
+    // Two spans at a time, so that their loads are in flight together.
+    for (int span = span_at(tile, offset + begin), done = begin; done < end; span += 2) {
+      const int middle = min_of(tile.end(span) - offset, end);
+      const int next = middle < end ? min_of(tile.end(span + 1) - offset, end) : end;
+      Straddle head;
+      Straddle tail;
+      if (middle > done) head.load(from, tile.shift(span) + offset, done, middle);
+      if (next > middle) tail.load(from, tile.shift(span + 1) + offset, middle, next);
+      piece = spliced(piece, done, head.piece());
+      if (next > middle) piece = spliced(piece, middle, tail.piece());
       done = next;
     }
     store_piece(output, offset, piece, begin, end);
@@ -94,7 +101,7 @@ struct CopyBytes {
   /// For one thread. Whole pieces may overrun a string, as long as later ones of the tile write over that.
   template <class Tile>
   void make_all(const Tile& tile) const {
-    constexpr int lead = 24;
+    constexpr int lead = 32;
     constexpr int longest_by_pieces = 256;
     constexpr int step = 2 * piece_bytes;
     char* output = to + tile.first.place;
@@ -146,7 +153,7 @@ struct ListPairs {
 
   template <class Tile>
   void make_all(const Tile& tile) const {
-    constexpr int lead = 24;
+    constexpr int lead = 32;
     for (int span = 0, place = 0; span < tile.spans; ++span) {
       if (span + lead < tile.spans) prefetch_line(partners + tile.starts[span + lead]);
       for (const int end = tile.end(span); place < end; ++place) make_pair(tile, span, place);

@@ -24,10 +24,7 @@ struct Text {
   [[nodiscard]] TROMMEL_HOT_FUNCTION Text after(Index bytes) const { return {array, start + bytes, size - bytes}; }
 };
 
-/// On the host: starts a line on its way to the cache.
-inline void prefetch_line(const void* address) { __builtin_prefetch(address); }
-
-/// The same for the first two lines of a string, after which the hardware takes over.
+/// For the host: the first two lines of a string, after which the hardware takes over.
 inline void prefetch(const Text& text) {
   prefetch_line(text.array.data + text.start);
   prefetch_line(text.array.data + text.start + min_of<Index>(text.size, 64));

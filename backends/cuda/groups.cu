@@ -7,7 +7,7 @@ namespace {
 struct CachedAtomics : Atomics {
   /// At the scope of a block, a load may be served by the L1 cache.
   template <class T>
-  __device__ static T load_nearby(T* address) {
+  __device__ static T load_cached(T* address) {
     return ::cuda::atomic_ref<T, ::cuda::thread_scope_block>(*address).load(::cuda::memory_order_relaxed);
   }
 };

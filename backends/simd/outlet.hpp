@@ -11,7 +11,7 @@
 
 #include <cstring>
 
-#include "common/base.hpp"
+#include "common/pieces.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace trommel::simd::HWY_NAMESPACE {
@@ -19,9 +19,6 @@ namespace trommel::simd::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Index line_bytes = 64;
-
-/// To the L2 cache, which can have three times as many lines on their way as the L1.
-inline void prefetch_line(const void* address) { __builtin_prefetch(address, 0, 2); }
 
 /// Writes adjacent bytes. An output too large for the caches goes past them in whole lines, which spares reading each
 /// line before it is overwritten.

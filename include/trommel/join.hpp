@@ -1,9 +1,11 @@
 // Joins on equal keys.
 //
 // Integers are compared by value, whatever their types, and strings by their bytes, whether their width is fixed or
-// not. Other keys have the same type on both sides, and are equal where `sort` finds them so. A null matches nothing.
+// not. Other keys have the same type on both sides, and are equal where `sort` finds them so. A null matches nothing,
+// and a column without any value may have any type.
 //
-// A join waits for its size. Scratch: up to 32 bytes for each row of the shorter side, and 32 for each row of either.
+// A join waits for its size. Scratch: up to 32 bytes for each row of the shorter side, and 24 for each row of either,
+// or 48 if one has 2^31 rows.
 #pragma once
 
 #include <optional>

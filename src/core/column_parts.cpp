@@ -29,9 +29,9 @@ KeyColumn::Kind kind_of(Type type) {
 KeyColumn as_key(const Call& call, const Column& column) {
   call.require_accessible(describe(column), column.memory);
   if (column.type == Type::opaque) call.fail(describe(column), " must hold numbers or strings to be a key");
-  return {values_of(column), column.type == Type::string ? offsets_of(column) : nullptr,
+  return {values_of(column),   column.type == Type::string ? offsets_of(column) : nullptr,
           validity_of(column), column.size,
-          column.width(),    kind_of(column.type)};
+          column.width(),      kind_of(column.type)};
 }
 
 std::string describe(const Column& column, std::string_view unnamed) {

@@ -19,7 +19,7 @@ struct WithoutLookingAhead {
 /// The step is a copy, which its own stores cannot alias.
 template <class Step>
 void run_looking_ahead(const Step step, Index first, Index end) {
-  constexpr Index lead = 16;  // about as many lines as a core can wait for
+  constexpr Index lead = 24;  // enough to keep a core's line buffers busy
   constexpr auto kept = std::bit_ceil<std::size_t>(Step::hops * lead + 1);
   decltype(step.begin(first)) states[kept];
   const auto is_item = [&](Index i) { return i >= first && i < end; };

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/column_parts.hpp"
+#include "core/storage.hpp"
 #include "join/pairs.hpp"
 #include "strings/convert.hpp"
 #include "strings/gather.hpp"
@@ -25,8 +25,8 @@ class JoinKeys {
     require_fit(right_, right, right_name);
     if (is_text(left.type) && is_text(right.type)) {
       if (left.width() != right.width()) {
-        left = converted_.emplace_back(variable_width(call_, left));
-        right = converted_.emplace_back(variable_width(call_, right));
+        left = variable_width(call_, left, Storage::scratch);
+        right = variable_width(call_, right, Storage::scratch);
       }
     } else if (left.type != right.type && !(is_integer(left.type) && is_integer(right.type))) {
       // A column without any value has no type to object to, and none of its rows is compared.
@@ -60,18 +60,14 @@ class JoinKeys {
     call_.fail(name, " has ", counted(column.size, "row"), ", but its side's first key has ", side.front().column.rows);
   }
 
-  Column nulls_like(const Column& model, const Column& nulls) {
-    const bool is_string = is_text(model.type);
-    Column& column = converted_.emplace_back(
-        call_.make_column(nulls.name, is_string ? Type::fixed_string : model.type, nulls.size, is_string ? 1 : 0));
-    fill(call_.space(), values_of(column), 0, column.size * column.width());
-    column.validity = nulls.validity;
-    column.null_count = nulls.null_count;
-    return column;
+  Column nulls_like(const Column& model, Column nulls) {
+    nulls.type = is_text(model.type) ? Type::fixed_string : model.type;
+    nulls.stride = is_text(model.type) ? 1 : 0;
+    nulls.values = unowned(call_.take_filled<char>(nulls.size * nulls.width(), 0));
+    return nulls;
   }
 
   Call& call_;
-  std::vector<Column> converted_;
   Side left_;
   Side right_;
 };

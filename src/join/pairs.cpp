@@ -1,5 +1,6 @@
 // Once rows of equal keys have the same group, the right rows are sorted by group. A left row's partners are then a
-// span of that list, in order, and the result is those spans end to end. Right keys that are unique need no list.
+// span of that list, in order, and the result is those spans end to end. If the shorter side's keys are unique, a
+// group is a partner already.
 #include "join/pairs.hpp"
 
 #include <bit>
@@ -87,12 +88,12 @@ class PairFinder {
   RowPairs find(Join how) {
     if (how == Join::semi || how == Join::anti) return list_left_rows(how == Join::semi);
     if (how == Join::full) right_alone_ = select({groups_.right, met_by(groups_.left, left_rows_), false}, right_rows_);
-    if (!groups_.are_right_rows) {
-      pair_by_spans(how != Join::inner);
-    } else if (how == Join::inner) {
-      pair_matched_rows();
+    if (!groups_.has_repeats && how == Join::inner) {
+      pair_with_leaders();
+    } else if (!groups_.has_repeats && groups_.leaders == Leaders::right) {
+      pair_every_left_row();
     } else {
-      pair_every_row();
+      pair_by_spans(how != Join::inner);
     }
     if (right_alone_) append_right_alone(*right_alone_);
     return result_;
@@ -107,15 +108,23 @@ class PairFinder {
 
   /// Waits for the count.
   Compaction select(const HasPartner<Row>& is_kept, Index rows) {
-    Compaction compaction = select_rows(call_, marker_of<Context>(is_kept), {rows});
-    compaction.kept = {call_.fetch(compaction.kept.actual)};
-    return compaction;
+    return select_counted(call_, marker_of<Context>(is_kept), rows);
   }
 
-  void list(Compaction compaction, Row* to, std::span<const ColumnPair> along = {}) {
-    compaction.list = to;
-    compaction.is_list_wide = sizeof(Row) == 8;
-    move_kept(call_, compaction, along);
+  Compaction select_grouped(const Row* groups, Index rows) { return select({groups, nullptr, true}, rows); }
+
+  /// With their groups.
+  void list(const Compaction& rows, Row* numbers, const Row* groups, Row* their_groups) {
+    list_kept(call_, rows, numbers, std::array{pair_of(groups, their_groups)});
+  }
+
+  void sort_by_group(Row* groups, Row* rows, Index size) {
+    sort_rows(call_, {order_of_groups(), sizeof(Row), {size}, {groups, rows}, {groups, rows}});
+  }
+
+  [[nodiscard]] KeyOrder order_of_groups() const {
+    const std::uint64_t greatest = std::max<Index>(groups_.count - 1, 0);
+    return {.width = sizeof(Row), .bits = static_cast<int>(std::bit_width(greatest))};
   }
 
   /// For so many pairs, and the right rows that follow them.
@@ -130,21 +139,24 @@ class PairFinder {
   [[nodiscard]] Row* right() const { return static_cast<Row*>(result_.right.values.get()); }
 
   RowPairs list_left_rows(bool with_partner) {
-    const std::uint32_t* is_met = groups_.are_right_leaders ? nullptr : met_by(groups_.right, right_rows_);
+    const std::uint32_t* is_met = groups_.leaders == Leaders::right ? nullptr : met_by(groups_.right, right_rows_);
     const Compaction rows = select({groups_.left, is_met, with_partner}, left_rows_);
     allocate_result(rows.kept.most, false);
-    list(rows, left());
+    list_kept(call_, rows, left());
     return result_;
   }
 
-  void pair_matched_rows() {
-    const Compaction rows = select({groups_.left, nullptr, true}, left_rows_);
+  void pair_with_leaders() {
+    const bool leads_right = groups_.leaders == Leaders::right;
+    const Compaction rows =
+        leads_right ? select_grouped(groups_.left, left_rows_) : select_grouped(groups_.right, right_rows_);
     allocate_result(rows.kept.most);
-    const ColumnPair partners = pair_of(groups_.left, right());
-    list(rows, left(), {&partners, 1});
+    if (leads_right) return list(rows, left(), groups_.left, right());
+    list(rows, right(), groups_.right, left());
+    sort_by_group(left(), right(), rows.kept.most);
   }
 
-  void pair_every_row() {
+  void pair_every_left_row() {
     allocate_result(left_rows_);
     number_rows(call_, left(), sizeof(Row), left_rows_);
     copy(call_.space(), right(), groups_.left, left_rows_ * Index{sizeof(Row)});
@@ -168,20 +180,23 @@ class PairFinder {
                left_rows_, pairs);
   }
 
-  /// Returns where each group starts. The bits of a -1 make a last group of their own.
-  const Row* sort_right_rows(Row* rows) {
-    const KeyOrder order{.width = sizeof(Row), .bits = static_cast<int>(std::bit_width<std::uint64_t>(groups_.count))};
-    sort_rows(call_, {order, sizeof(Row), {right_rows_}, {groups_.right, nullptr}, {groups_.right, rows}});
-    const Index size = groups_.count + 2;
+  /// Lists those that have a group, and returns where each group starts.
+  const Row* sort_right_rows(Row* numbers) {
+    const Index size = groups_.count + 1;
     const Output offsets{call_.take<Row>(size), size, sizeof(Row), type_of<Row>(), call_.memory()};
-    find_offsets(call_, order, groups_.right, {right_rows_}, {groups_.count + 1}, offsets);
+    const auto frame = call_.frame();
+    const Compaction rows = select_grouped(groups_.right, right_rows_);
+    Row* groups = call_.take<Row>(rows.kept.most);
+    list(rows, numbers, groups_.right, groups);
+    sort_by_group(groups, numbers, rows.kept.most);
+    find_offsets(call_, order_of_groups(), groups, rows.kept, {groups_.count}, offsets);
     return offsets.as<Row>();
   }
 
   void append_right_alone(const Compaction& rows) {
     const Index first = result_.left.size - rows.kept.most;
     fill(call_.space(), left() + first, 0xff, rows.kept.most * Index{sizeof(Row)});
-    list(rows, right() + first);
+    list_kept(call_, rows, right() + first);
   }
 
   Call& call_;

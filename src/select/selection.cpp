@@ -135,6 +135,14 @@ Compaction select_rows(Call& call, const Marker& marker, Extent extent, const Ta
   return {{bits, ranks, extent.most}, {std::min(extent.most, record.room), ranks + words}};
 }
 
+Compaction select_counted(Call& call, const Marker& marker, Index rows) {
+  const Tally tally(call, {}, rows);
+  Compaction compaction = select_rows(call, marker, {rows}, &tally);
+  call.wait();
+  compaction.kept = {*tally.record().count};
+  return compaction;
+}
+
 void move_kept(Call& call, Compaction& compaction, std::span<const ColumnPair> columns) {
   with_steps<PortableSelect, CudaSelect, SimdSelect>(call, [&](const auto& steps) {
     const ByWidth by_width(columns, steps.widest_tiled);
@@ -151,10 +159,9 @@ void move_kept(Call& call, Compaction& compaction, std::span<const ColumnPair> c
 Input list_kept_rows(Call& call, const Input& mask) {
   auto* list = call.take<Index>(mask.size);
   const auto frame = call.frame();
-  Compaction compaction = select_rows(call, marker_of_mask(call, mask), {mask.size});
-  compaction.list = list;
-  move_kept(call, compaction, {});
-  return {list, call.fetch(compaction.kept.actual), sizeof(Index), Type::int64, call.memory()};
+  const Compaction compaction = select_counted(call, marker_of_mask(call, mask), mask.size);
+  list_kept(call, compaction, list);
+  return {list, compaction.kept.most, sizeof(Index), Type::int64, call.memory()};
 }
 
 }  // namespace trommel::detail

@@ -44,6 +44,17 @@ Compaction select_rows(Call& call, const Marker& marker, Extent extent, const Ta
 /// Copies the rows, and lists them if there is a list. Columns that need one and find none leave it for the next time.
 void move_kept(Call& call, Compaction& compaction, std::span<const ColumnPair> columns);
 
+/// The same as select_rows, but it waits, so that `kept.most` is the count.
+Compaction select_counted(Call& call, const Marker& marker, Index rows);
+
+/// Writes the numbers of the rows kept, and copies those of the columns.
+template <class Row>
+void list_kept(Call& call, Compaction compaction, Row* numbers, std::span<const ColumnPair> columns = {}) {
+  compaction.list = numbers;
+  compaction.is_list_wide = sizeof(Row) == 8;
+  move_kept(call, compaction, columns);
+}
+
 /// The numbers of the rows that `mask` keeps, ascending, as int64 in scratch memory. Waits for their count.
 Input list_kept_rows(Call& call, const Input& mask);
 

@@ -47,18 +47,12 @@ struct LookUpLeaders {
 template <class Row>
 Encoded encode_strings(Call& call, std::span<const Column> keys, const Column& all) {
   auto* leaders = call.take<Row>(all.size);
-  {
-    const auto frame = call.frame();
-    find_leaders(call, as_key(call, all), leaders);
-  }
+  find_leaders(call, as_key(call, all), leaders);
   const IsLeader<Row> is_leader{leaders};
-  Compaction leading = select_rows(call, marker_of<Context>(is_leader), {all.size});
-  const Index count = call.fetch(leading.kept.actual);
+  const Compaction leading = select_counted(call, marker_of<Context>(is_leader), all.size);
+  const Index count = leading.kept.most;
   auto* list = call.take<Row>(count);
-  leading.kept = {count};
-  leading.list = list;
-  leading.is_list_wide = sizeof(Row) == 8;
-  move_kept(call, leading, {});
+  list_kept(call, leading, list);
 
   const auto gathered = [&](const Row* rows, const Column& from) {
     return gather_columns(call, {indices_into(from.size, rows), count, false}, {&from, 1}).front();

@@ -16,9 +16,8 @@ namespace {
 std::vector<Column> keep_rows(Call& call, const Marker& marker, std::span<const Column> columns) {
   const Index rows = columns.front().size;
   for (const Column& column : columns) as_key(call, column);
-  Compaction compaction = select_rows(call, marker, {rows});
-  const Index kept = call.fetch(compaction.kept.actual);
-  compaction.kept = {kept};
+  Compaction compaction = select_counted(call, marker, rows);
+  const Index kept = compaction.kept.most;
   require_memory(call, static_cast<double>(kept) * fixed_bytes_per_row(columns),
                  [kept] { return "the result of " + counted(kept, "row"); });
 
@@ -34,17 +33,15 @@ std::vector<Column> keep_rows(Call& call, const Marker& marker, std::span<const 
       others.push_back(column);
     }
   }
-  Selection selection{{}, kept, false};
-  if (!others.empty()) {
+  if (others.empty()) {
+    move_kept(call, compaction, pairs);
+  } else {
     with_row_number(rows, [&]<class Row>(Row) {
       auto* list = call.take<Row>(kept);
-      compaction.list = list;
-      compaction.is_list_wide = sizeof(Row) == 8;
-      selection.sources = indices_into(rows, list);
+      list_kept(call, compaction, list, pairs);
+      others = gather_columns(call, {indices_into(rows, list), kept, false}, others);
     });
   }
-  move_kept(call, compaction, pairs);
-  if (!others.empty()) others = gather_columns(call, selection, others);
   for (std::size_t c = 0, next = 0; c < columns.size(); ++c) {
     if (!is_plain(columns[c])) results[c] = std::move(others[next++]);
   }

@@ -4,9 +4,9 @@
 #include <trommel/table_rows.hpp>
 
 #include "core/atomics.hpp"
-#include "core/column_parts.hpp"
 #include "core/extent.hpp"
 #include "core/look_ahead.hpp"
+#include "core/storage.hpp"
 #include "rows/move.hpp"
 #include "scan/scan.hpp"
 #include "strings/spans.hpp"
@@ -60,22 +60,22 @@ struct IsGathered {
 
 /// Writes `offsets`, and then the bytes to where `make_room` says, which also returns their number.
 template <class MakeRoom>
-Index move_strings(Call& call, const Selection& selection, const Column& from, Index* offsets, MakeRoom make_room) {
+Index move_strings(Call& call, const Selection& selection, const Column& from, Index from_bytes, Index* offsets,
+                   MakeRoom make_room) {
   const auto frame = call.frame();
-  const Bytes chars{values_of(from), call.fetch(offsets_of(from) + from.size)};
   auto* starts = call.take<Index>(selection.size);
   for_each_looking_ahead(call, "trommel::locate_strings", selection.size,
                          LocateStrings{selection.sources, offsets_of(from), starts, offsets});
   exclusive_sum(call, offsets, selection.size);
   const std::span<char> to = make_room();
-  copy_strings(call, chars, starts, offsets, selection.size, std::ssize(to), to.data());
+  copy_strings(call, {values_of(from), from_bytes}, starts, offsets, selection.size, std::ssize(to), to.data());
   return std::ssize(to);
 }
 
 Column gather_values(Call& call, const Selection& selection, const Column& from) {
   if (from.type == Type::string) {
     Column to = begin_strings(call, from.name, selection.size);
-    move_strings(call, selection, from, offsets_of(to), [&] {
+    move_strings(call, selection, from, value_bytes(call, from), offsets_of(to), [&] {
       const Index bytes = allocate_chars(call, to);
       return std::span(values_of(to), bytes);
     });
@@ -162,15 +162,16 @@ Index gather_strings(const ContextRef& context, Input indices, const Column& fro
   if (chars.width != 1 || chars.planes != 1) call.fail("chars must hold single bytes");
   require_room(call, {"offsets"}, offsets.size, indices.size + 1);
   const Selection selection = checked_selection(call, indices, from.size);
+  const Index from_bytes = value_bytes(call, from);
   Arguments arguments(call);
   arguments.read({"indices"}, indices);
   arguments.read({"from"}, {offsets_of(from), from.size + 1, sizeof(Index), Type::int64, from.memory});
-  arguments.read({"from"}, {values_of(from), call.fetch(offsets_of(from) + from.size), 1, Type::uint8, from.memory});
+  arguments.read({"from"}, {values_of(from), from_bytes, 1, Type::uint8, from.memory});
   arguments.write({"offsets"}, offsets);
   arguments.write({"chars"}, chars);
   arguments.finish();
 
-  return move_strings(call, selection, from, offsets.as<Index>(), [&] {
+  return move_strings(call, selection, from, from_bytes, offsets.as<Index>(), [&] {
     const Index bytes = call.fetch(offsets.as<Index>() + indices.size);
     call.conclude();
     require_room(call, {"chars"}, chars.size, bytes);

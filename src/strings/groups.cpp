@@ -12,13 +12,6 @@ constexpr Index widest_span_per_row = 4;
 // A hash table of fewer rows stays in the cache, and is done before the range would be known.
 constexpr Index least_rows_to_survey = Index{1} << 14;
 
-struct RelaxedAtomics : KokkosAtomics {
-  template <class T>
-  KOKKOS_FUNCTION static T load_nearby(T* address) {
-    return load(address);
-  }
-};
-
 template <class Table, class Row, bool Inserts>
 struct ConsultRow {
   static constexpr int hops = Table::hops;
@@ -28,7 +21,7 @@ struct ConsultRow {
   [[nodiscard]] KOKKOS_FUNCTION Digest begin(Index row) const { return step.keys.digest(row); }
   void prefetch(int hop, Digest digest) const { step.table.template prefetch<KokkosAtomics>(hop, digest.word); }
   KOKKOS_FUNCTION void finish(Index row, Digest digest) const {
-    step.answers[row] = step.template answer<RelaxedAtomics>(row, digest);
+    step.answers[row] = step.template answer<KokkosAtomics>(row, digest);
   }
 };
 
@@ -93,61 +86,98 @@ std::optional<DirectTable<Row>> direct_table_for(const Call& call, const NumberK
   return DirectTable<Row>{keys, nullptr, static_cast<Index>(span) + 1, least};
 }
 
-template <class Keys>
-HashTable<Keys> hash_table_for(Call& call, const Keys& keys, Index rows) {
-  using Table = HashTable<Keys>;
-  const Index size = Table::size_for(rows);
-  return {keys, call.take_filled<typename Table::Slot>(size, 0xff), size};
-}
-
 HashedKeys hashed(Call& call, const Side& side) { return {call.upload(side), static_cast<int>(side.size())}; }
 
-struct Outcome {
-  Index count;
-  bool has_repeats;
+/// The keys of a side, and where their groups go.
+template <class Row>
+struct Grouped {
+  const Side& side;
+  Row* groups;  // null, if the side is not to be looked up
+
+  [[nodiscard]] Index rows() const { return side.front().column.rows; }
 };
 
-/// Puts one side in a table, and looks up the other, if there is one. Unless it `needs_leaders`, any numbers will do.
+/// Puts one side in a table, and looks up the other.
 template <class Row>
-Outcome number_keys(Call& call, const Side& own, Row* own_groups, const Side& other, Row* other_groups,
-                    bool needs_leaders) {
-  const auto frame = call.frame();
-  const Index rows = own.front().column.rows;
-  auto* has_repeats = call.take_filled<std::uint32_t>(2, 0);
-  const auto through = [&]<class Table>(const Table& table, const auto& other_keys) {
-    consult(call, Consult<Table, Row, true>{table, table.keys, own_groups, has_repeats}, rows);
-    if (other_groups == nullptr) return false;
-    consult(call, Consult<Table, Row, false>{table, other_keys, other_groups}, other.front().column.rows);
-    return !needs_leaders || call.fetch(has_repeats) != 0;
-  };
-  if (own.size() > 1 || own.front().column.is_text()) {
-    const HashedKeys other_keys = hashed(call, other);
-    return {rows, through(hash_table_for(call, hashed(call, own), rows), other_keys)};
+class Grouper {
+ public:
+  Grouper(Call& call, Grouped<Row> own, Grouped<Row> other) : call_(call), own_(own), other_(other) {}
+
+  /// Returns the number of groups if they are not the leading rows, which it may do unless it `needs_leaders`.
+  std::optional<Index> run(bool needs_leaders) {
+    const auto frame = call_.frame();
+    const NumberKeys& first = own_.side.front();
+    if (own_.side.size() > 1 || first.column.is_text()) {
+      through_hash_table(hashed(call_, own_.side), hashed(call_, other_.side));
+    } else if (auto direct = direct_table_for<Row>(call_, first); !direct) {
+      through_hash_table(first, other_.side.front());
+    } else {
+      Row* slots = take_slots<Row>(needs_leaders ? direct->size : 0);
+      if (needs_leaders) direct->slots = slots;
+      through(*direct, other_.side.front());
+      if (!needs_leaders) return direct->size;
+    }
+    return std::nullopt;
   }
-  auto direct = direct_table_for<Row>(call, own.front());
-  if (!direct) return {rows, through(hash_table_for(call, own.front(), rows), other.front())};
-  if (needs_leaders) direct->slots = call.take_filled<Row>(round_up(direct->size, 2), 0xff);
-  return {needs_leaders ? rows : direct->size, through(*direct, other.front())};
-}
+
+  /// Waits.
+  [[nodiscard]] bool has_repeats() const {
+    call_.wait();
+    return *repeats_.reply != 0;
+  }
+
+ private:
+  /// Vacant, and with the flag for repeats behind them, so that one launch sets all.
+  template <class Slot>
+  Slot* take_slots(Index count) {
+    const Index words = ceil_div(count * Index{sizeof(Slot)}, sizeof(Index));
+    auto* memory = call_.take_filled<Index>(words + 1, 0xff);
+    repeats_ = {memory + words, call_.reply()};
+    *repeats_.reply = 0;
+    return reinterpret_cast<Slot*>(memory);
+  }
+
+  template <class Keys>
+  void through_hash_table(const Keys& keys, const Keys& other_keys) {
+    using Table = HashTable<Keys>;
+    const Index size = Table::size_for(own_.rows());
+    through(Table{keys, take_slots<typename Table::Slot>(size), size}, other_keys);
+  }
+
+  template <class Table, class Keys>
+  void through(const Table& table, const Keys& other_keys) {
+    consult(call_, Consult<Table, Row, true>{table, table.keys, own_.groups, repeats_}, own_.rows());
+    if (other_.groups == nullptr) return;
+    consult(call_, Consult<Table, Row, false>{table, other_keys, other_.groups}, other_.rows());
+  }
+
+  Call& call_;
+  Grouped<Row> own_;
+  Grouped<Row> other_;
+  Repeats repeats_{};
+};
 
 }  // namespace
 
 template <class Row>
 void find_leaders(Call& call, const KeyColumn& keys, Row* leaders) {
   const Side side{{keys}};
-  number_keys<Row>(call, side, leaders, side, nullptr, true);
+  Grouper<Row>(call, {side, leaders}, {side, nullptr}).run(true);
+  call.wait();  // for the reply, which the next step may use
 }
 
 template <class Row>
-Groups<Row> find_groups(Call& call, const Side& left, const Side& right) {
-  const Index left_rows = left.front().column.rows;
-  const Index right_rows = right.front().column.rows;
-  Row* of_left = call.take<Row>(left_rows);
-  Row* of_right = call.take<Row>(right_rows);
-  const bool holds_right = right_rows <= left_rows;
-  const Outcome outcome = holds_right ? number_keys(call, right, of_right, left, of_left, true)
-                                      : number_keys(call, left, of_left, right, of_right, false);
-  return {of_left, of_right, outcome.count, holds_right, holds_right && !outcome.has_repeats};
+Groups<Row> find_groups(Call& call, const Side& left_side, const Side& right_side) {
+  const Grouped<Row> left{left_side, call.take<Row>(left_side.front().column.rows)};
+  const Grouped<Row> right{right_side, call.take<Row>(right_side.front().column.rows)};
+  const bool holds_right = right.rows() <= left.rows();
+  Grouper<Row> grouper(call, holds_right ? right : left, holds_right ? left : right);
+  // A long right side is sorted in any case, and its keys serve for that as they are.
+  const std::optional<Index> count = grouper.run(holds_right);
+  const bool has_repeats = grouper.has_repeats();
+  if (count) return {left.groups, right.groups, *count, Leaders::none, true};
+  return {left.groups, right.groups, std::min(left.rows(), right.rows()), holds_right ? Leaders::right : Leaders::left,
+          has_repeats};
 }
 
 template void find_leaders(Call&, const KeyColumn&, std::int32_t*);

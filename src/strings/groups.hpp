@@ -7,12 +7,15 @@
 namespace trommel::detail {
 
 /// Gives each row its leader: one of the rows with its key, the same for all of them, or -1 for a null. Which one leads
-/// may differ from run to run. `Row` is what with_row_number gives. Scratch: up to 32 bytes a row.
+/// may differ from run to run. `Row` is what with_row_number gives. Scratch: up to 32 bytes a row. Waits.
 template <class Row>
 void find_leaders(Call& call, const KeyColumn& keys, Row* leaders);
 
 /// The key columns of one side of a join. Those of both sides are of the same kinds, in turn.
 using Side = std::vector<NumberKeys>;
+
+/// The side whose rows the groups are. A row of the other side then has -1 unless it has a match.
+enum class Leaders : std::uint8_t { left, right, none };
 
 /// A number below `count` for each row of two sides, or -1. Rows of different sides match if they have the same.
 template <class Row>
@@ -20,8 +23,8 @@ struct Groups {
   Row* left;
   Row* right;
   Index count;
-  bool are_right_leaders;  // so that a left row without a match has -1
-  bool are_right_rows;     // which also means that no two of those match
+  Leaders leaders;
+  bool has_repeats;  // whether a leader may lead other rows of its side
 };
 
 /// In scratch memory, with a table of the shorter side. Waits.

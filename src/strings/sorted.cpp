@@ -32,10 +32,7 @@ std::vector<Column> sorted_columns(Call& call, std::span<const OrderedColumn> ke
   std::vector<Column> results;
   with_row_number(rows, [&]<class Row>(Row) {
     auto* order = call.take<Row>(rows);
-    {
-      const auto frame = call.frame();
-      order_rows(call, keys, {order, rows, sizeof(Row), type_of<Row>(), call.memory()});
-    }
+    order_rows(call, keys, {order, rows, sizeof(Row), type_of<Row>(), call.memory()});
     results = gather_columns(call, {indices_into(rows, order), rows, false}, columns);
   });
   return results;

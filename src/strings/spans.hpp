@@ -37,9 +37,8 @@ struct PortableSpans : Steps<Space> {
   void make_tiles(const char* label, const Work& work, const Tiling& tiling, const Cut* cuts) const {
     using Step = MakeItems<Work>;
     if constexpr (is_host<Space>) {
-      share_out(this->exec, label, tiling.tiles(), [=](Index tile) {
-        work.make_all(SpanTile(work.starts, tiling.offsets, cuts[tile], cuts[tile + 1]));
-      });
+      share_out(this->exec, label, tiling.tiles(),
+                [=](Index tile) { work.make_all(SpanTile(work.starts, tiling.offsets, cuts[tile], cuts[tile + 1])); });
     } else {
       for_each(this->exec, label, tiling.tiles() * Step::lanes, Step{work, tiling.offsets, cuts});
     }
