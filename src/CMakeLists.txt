@@ -38,7 +38,9 @@ add_library(trommel
   core/free_memory.cpp
   core/memory.cpp
   core/output_file.cpp
+  core/recycler.cpp
   core/scratch.cpp
+  core/storage.cpp
   core/table.cpp
   core/types.cpp
   scan/arrays.cpp
@@ -72,6 +74,7 @@ add_library(trommel
   strings/filter.cpp
   strings/gather.cpp
   strings/groups.cpp
+  strings/result_size.cpp
   strings/scatter.cpp
   strings/sorted.cpp
   join/join.cpp

@@ -59,6 +59,7 @@ add_executable(trommel_tests
   strings/convert_test.cpp
   strings/encode_test.cpp
   strings/large_test.cpp
+  strings/results_test.cpp
   strings/sorted_test.cpp
   strings/table_rows_test.cpp
   support/cargo.cpp

@@ -40,9 +40,10 @@ struct KeyColumn {
     return word(row) + (kind == Kind::signed_integer ? std::uint64_t{1} << (8 * width - 1) : 0);
   }
 
-  /// The first of the two reads that a string takes, or the only one.
-  [[nodiscard]] TROMMEL_HOT_FUNCTION const void* entry(Index row) const {
-    return offsets != nullptr ? static_cast<const void*>(offsets + row) : values + row * width;
+  /// For the host: a number, or what says where a string is.
+  void prefetch_entry(Index row) const {
+    if (offsets != nullptr) return prefetch_pair(offsets + row);
+    prefetch_line(values + row * width);
   }
 
  private:

@@ -60,8 +60,8 @@ struct HashedKeys {
   void prefetch(int hop, Index row) const {
     for (int k = 0; k < count; ++k) {
       const KeyColumn& column = parts[k].column;
-      if (hop == 0) prefetch_line(column.entry(row));
-      if (hop == 1 && column.offsets != nullptr) trommel::prefetch(column.text(row));
+      if (hop == 0) column.prefetch_entry(row);
+      if (hop == 1 && column.is_text()) trommel::prefetch(column.text(row));
     }
   }
 };
@@ -87,7 +87,7 @@ struct HashTable {
   Slot* slots;  // with every byte set, at first
   Index size;
 
-  static Index size_for(Index rows) { return round_up(2 * rows + 1, 8); }
+  static Index size_for(Index rows) { return round_up(2 * rows + 1, bucket_slots); }
 
   /// Returns the row that stands for the key, which is this one if the key is new.
   template <class Atomics>
@@ -108,29 +108,51 @@ struct HashTable {
   /// The row that stands for the key of one of `others`, or no_row.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Index find(const Keys& others, Index other, std::uint64_t word) const {
     const std::uint64_t hashed = hash_of(word);
-    for (Index at = home(hashed);; at = after(at)) {
-      const Slot slot = slots[at];
-      if (slot.claim == vacant) return no_row;
-      if constexpr (Keys::is_exact) {
-        if (slot.word == word) return row_of(slot.claim);
-      } else {
-        if (agrees(slot.claim, hashed) && keys.equals(row_of(slot.claim), others, other)) return row_of(slot.claim);
+    if constexpr (Keys::is_exact) {
+      for (Index at = home(hashed);; at = after(at + compared_at_once - 1)) {
+        std::uint64_t found = vacant;
+        Slot slot{};
+        for (int k = 0; k < compared_at_once; ++k) {
+          slot = slots[at + k];
+          found &= slot.claim | all_if(slot.word != word);
+        }
+        if (found != vacant) return row_of(found);
+        if (slot.claim == vacant) return no_row;
       }
+    } else {
+      for (Index at = home(hashed); slots[at].claim != vacant; at = after(at)) {
+        const std::uint64_t claim = slots[at].claim;
+        if (agrees(claim, hashed) && keys.equals(row_of(claim), others, other)) return row_of(claim);
+      }
+      return no_row;
     }
   }
 
+  /// The slots at home, and then the keys of the likeliest row among them.
   template <class Atomics>
   void prefetch(int hop, std::uint64_t word) const {
-    Index at = home(hash_of(word));
-    if (hop == 0) return prefetch_line(slots + at);
+    Slot* bucket = slots + home(hash_of(word));
+    if (hop == 0) return prefetch_line(bucket);
     if constexpr (!Keys::is_exact) {
-      for (std::uint64_t claim = 0; (claim = Atomics::load(&slots[at].claim)) != vacant; at = after(at)) {
-        if (agrees(claim, word)) return keys.prefetch(hop - 1, row_of(claim));
+      std::uint64_t likeliest = vacant;
+      for (int k = 0; k < bucket_slots; ++k) {
+        const std::uint64_t claim = Atomics::load(&bucket[k].claim);
+        likeliest = min_of(likeliest, claim | all_if(!agrees(claim, word)));
       }
+      if (likeliest != vacant) keys.prefetch(hop - 1, row_of(likeliest));
     }
   }
 
  private:
+  static constexpr int bucket_slots = 4;
+  // A GPU stops at the first match, to save loads. The host reads on, to save branches that it cannot predict.
+#ifdef __CUDA_ARCH__
+  static constexpr int compared_at_once = 1;
+#else
+  static constexpr int compared_at_once = bucket_slots;
+#endif
+
+  TROMMEL_HOT_FUNCTION static std::uint64_t all_if(bool holds) { return -std::uint64_t{holds}; }
   TROMMEL_HOT_FUNCTION static std::uint64_t hash_of(std::uint64_t word) { return Keys::is_exact ? hash(word) : word; }
   TROMMEL_HOT_FUNCTION static Index row_of(std::uint64_t claim) {
     return static_cast<Index>(claim & low_bits(row_bits));
@@ -139,9 +161,9 @@ struct HashTable {
     return claim >> row_bits == hashed << row_bits >> row_bits;
   }
 
-  /// At the start of a line, within which most searches then end.
+  /// At the start of a bucket, within which most searches then end.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Index home(std::uint64_t hashed) const {
-    return static_cast<Index>(multiply_high(hashed, size)) & -Index{4};
+    return static_cast<Index>(multiply_high(hashed, size)) & -Index{bucket_slots};
   }
   [[nodiscard]] TROMMEL_HOT_FUNCTION Index after(Index at) const { return at + 1 == size ? 0 : at + 1; }
 };

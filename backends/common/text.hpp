@@ -24,6 +24,13 @@ struct Text {
   [[nodiscard]] TROMMEL_HOT_FUNCTION Text after(Index bytes) const { return {array, start + bytes, size - bytes}; }
 };
 
+/// For the host: two neighbouring offsets.
+template <class Offset>
+void prefetch_pair(const Offset* offsets) {
+  prefetch_line(offsets);
+  prefetch_line(offsets + 1);
+}
+
 /// For the host: the first two lines of a string, after which the hardware takes over.
 inline void prefetch(const Text& text) {
   prefetch_line(text.array.data + text.start);

@@ -5,7 +5,7 @@
 // and a column without any value may have any type.
 //
 // A join waits for its size. Scratch: up to 32 bytes for each row of the shorter side, and 24 for each row of either,
-// or 48 if one has 2^31 rows.
+// or 48 if one has 2^31 rows; a copy of string keys whose widths differ; and for tables, up to 24 bytes a result row.
 #pragma once
 
 #include <optional>

@@ -4,7 +4,8 @@
 // equal keys keep their order, also when descending, and every key keeps its bits. For a sub-range, pass subviews.
 //
 // sort, sort_by_key and argsort also take fixed-width strings in LayoutRight, in the order of their unsigned bytes, as
-// `sorted` in <trommel/table_rows.hpp> does any column. They then wait, and take no option but `descending`.
+// `sorted` in <trommel/table_rows.hpp> does any column, and with its scratch. They then wait, and take no option but
+// `descending`.
 //
 // A call waits for its verdict on `size`, cells or offsets, and on CUDA perhaps to look at over 200,000 keys, unless
 // given Check::later. On a GPU's portable path, a sort of over 32,768 rows that is not segmented always waits, to learn
@@ -74,7 +75,7 @@ void lower_bound(const ContextRef& context, Input sorted, Input queries, Output 
 void upper_bound(const ContextRef& context, Input sorted, Input queries, Output positions,
                  const SearchOptions& options = {});
 
-/// The most scratch that a call above takes on any space and path, for Context::reserve. Widths are in bytes.
+/// The most scratch that a call above takes for numbers, on any space and path, for Context::reserve. Widths in bytes.
 Index sort_scratch_bytes(Index rows, Index key_width, Index widest_column = 0);
 
 }  // namespace trommel

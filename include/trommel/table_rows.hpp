@@ -59,7 +59,7 @@ struct SortKey {
 };
 
 /// A stable sort by the first key, then among equal rows by the second, and so on. Numbers are ordered as by `sort`,
-/// strings by their unsigned bytes, and nulls come last in either direction. Scratch: 70 bytes a row; 100 from 2^31.
+/// strings by their unsigned bytes, and nulls come last in either direction. Scratch: 70 bytes a row; 110 from 2^31.
 [[nodiscard]] Table sorted(const ContextRef& context, const Table& table, const std::vector<SortKey>& by);
 [[nodiscard]] Column sorted(const ContextRef& context, const Column& column,
                             Direction direction = Direction::ascending);

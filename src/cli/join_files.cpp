@@ -38,6 +38,10 @@ Columns as_one_number_type(Context& context, const Key& integers, const Key& flo
 Columns comparable(Context& context, const Key& left, const Key& right) {
   const Type first = left.column.type;
   const Type second = right.column.type;
+  // Nothing matches a key without any value, whatever type it was given.
+  if (left.column.null_count == left.column.size || right.column.null_count == right.column.size) {
+    return {left.column, right.column};
+  }
   if (is_text(first) != is_text(second)) {
     note() << how_both_read(left, right) << ", so both are compared as text\n";
     return {as_trimmed_text(context, left), as_trimmed_text(context, right)};

@@ -1,8 +1,5 @@
 #include "core/column_parts.hpp"
 
-#include <iomanip>
-
-#include "core/free_memory.hpp"
 #include "core/number_types.hpp"
 
 namespace trommel::detail {
@@ -36,35 +33,6 @@ KeyColumn as_key(const Call& call, const Column& column) {
 
 std::string describe(const Column& column, std::string_view unnamed) {
   return column.name.empty() ? std::string(unnamed) : "the column " + in_quotes(column.name);
-}
-
-void require_memory(const Call& call, double bytes, const std::function<std::string()>& what,
-                    std::optional<Index> most) {
-  const auto refuse = [&](const auto&... limit) {
-    call.fail(what(), " would take ", std::fixed, std::setprecision(0), bytes, " bytes, but ", limit...);
-  };
-  if (most && bytes > static_cast<double>(*most)) refuse("max_bytes is ", *most);
-  constexpr double worth_asking = 1 << 28;  // it takes far longer than a small call
-  if (bytes < worth_asking) return;
-  const Index free = free_bytes(call.space());
-  if (bytes > static_cast<double>(free)) refuse("only ", free, " of ", name_of(call.memory()), " are free");
-}
-
-Column begin_strings(const Call& call, std::string name, Index rows) {
-  return {.name = std::move(name),
-          .type = Type::string,
-          .memory = call.memory(),
-          .size = rows,
-          .values = {},
-          .offsets = allocate(call.space(), "trommel::column", (rows + 1) * Index{sizeof(Index)}),
-          .validity = {}};
-}
-
-Index allocate_chars(const Call& call, Column& strings) {
-  const Index bytes = call.fetch(offsets_of(strings) + strings.size);
-  require_memory(call, static_cast<double>(bytes), [&] { return "the strings of " + describe(strings, "the result"); });
-  strings.values = allocate(call.space(), "trommel::column", bytes);
-  return bytes;
 }
 
 void count_nulls(const Call& call, Column& column) {

@@ -22,17 +22,6 @@ KeyColumn as_key(const Call& call, const Column& column);
 /// 'the column "x"', or else `unnamed`.
 std::string describe(const Column& column, std::string_view unnamed = "the column");
 
-/// Refuses a result, which `what` describes, of more bytes than are free in the space's memory or than `most`.
-/// The size may be beyond any integer's range.
-void require_memory(const Call& call, double bytes, const std::function<std::string()>& what,
-                    std::optional<Index> most = {});
-
-/// A column of strings that has room for its offsets, and not yet for its bytes.
-Column begin_strings(const Call& call, std::string name, Index rows);
-
-/// Allocates those, once the offsets are written, and returns their number. Waits.
-Index allocate_chars(const Call& call, Column& strings);
-
 /// Sets the count from the bitmap, and drops a bitmap without a null. Waits.
 void count_nulls(const Call& call, Column& column);
 

@@ -1,21 +1,13 @@
 #include "core/memory.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <trommel/detail/for_each.hpp>
 
+#include "core/pages.hpp"
 #include "core/text.hpp"
 
 namespace trommel::detail {
 namespace {
-
-/// Small pages take twice as long to fault in, and ten times as long to free.
-void ask_for_huge_pages(void* data, std::size_t size) {
-  if (std::align(huge_page_bytes, huge_page_bytes, data, size) != nullptr) {
-    madvise(data, size / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);  // only a hint
-  }
-}
 
 template <class MemorySpace, class Space>
 Buffer allocate_in(const Space& exec, const char* label, Index bytes) {
@@ -27,7 +19,8 @@ Buffer allocate_in(const Space& exec, const char* label, Index bytes) {
   } catch (const std::exception&) {
     throw Error(concat(label, ": cannot allocate ", bytes, " bytes in ", MemorySpace::name(), " memory"));
   }
-  if (std::is_same_v<MemorySpace, Kokkos::HostSpace>) ask_for_huge_pages(data, size);
+  // Small pages take twice as long to fault in, and ten times as long to free.
+  if (std::is_same_v<MemorySpace, Kokkos::HostSpace>) advise_huge_pages(data, size, MADV_HUGEPAGE);
   return {data, [label, size](void* pointer) { MemorySpace().deallocate(label, pointer, size); }};
 }
 

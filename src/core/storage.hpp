@@ -12,12 +12,19 @@ enum class Storage : std::uint8_t {
 
 inline Buffer unowned(const void* data) { return {Buffer(), const_cast<void*>(data)}; }
 
+/// Refuses a result, which `what` describes, of more bytes than are free in the space's memory or than `most`.
+/// The size may be beyond any integer's range.
+void require_memory(const Call& call, double bytes, const std::function<std::string()>& what,
+                    std::optional<Index> most = {});
+
+/// Whether that would pass.
+bool has_memory(const Call& call, double bytes, std::optional<Index> most = {});
+
 /// Uninitialised. Refuses more than is free, before it is allocated.
-inline Buffer make_buffer(Call& call, Storage storage, Index bytes) {
-  if (storage == Storage::scratch) return unowned(call.take<char>(bytes));
-  require_memory(call, static_cast<double>(bytes), [] { return "the result"; });
-  return allocate(call.space(), "trommel::column", bytes);
-}
+Buffer make_buffer(Call& call, Storage storage, Index bytes);
+
+/// Uninitialised, and without nulls. Strings of variable width get room for their offsets, and not yet for their bytes.
+Column make_column(Call& call, Storage storage, std::string name, Type type, Index rows, Index stride = 0);
 
 /// For a result that has its nulls where the input has.
 inline void share_nulls(const Column& from, Column& to) {

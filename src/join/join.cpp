@@ -2,10 +2,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/storage.hpp"
 #include "join/pairs.hpp"
 #include "strings/convert.hpp"
-#include "strings/gather.hpp"
+#include "strings/result_size.hpp"
 
 namespace trommel {
 
@@ -43,14 +42,9 @@ class JoinKeys {
     right_.push_back({as_key(call_, right), drops_top_bit});
   }
 
-  /// `other_bytes` are what the caller will need for each pair.
-  [[nodiscard]] RowPairs find_pairs(Join how, double other_bytes, std::optional<Index> max_bytes) const {
+  [[nodiscard]] RowPairs find_pairs(Join how, Storage storage, const std::function<void(Index, Index)>& admit) const {
     if (left_.empty()) call_.fail("there is no key to join on");
-    return detail::find_pairs(call_, left_, right_, how, [&](Index pairs, Index width) {
-      require_memory(
-          call_, static_cast<double>(pairs) * (static_cast<double>(width) + other_bytes),
-          [&] { return "a result of " + counted(pairs, "row"); }, max_bytes);
-    });
+    return detail::find_pairs(call_, left_, right_, how, storage, admit);
   }
 
  private:
@@ -101,7 +95,9 @@ RowPairs join(const ContextRef& context, const std::vector<ColumnRef>& left, con
   }
   JoinKeys keys(call);
   for (std::size_t k = 0; k < left.size(); ++k) keys.add(left[k], right[k]);
-  return keys.find_pairs(options.how, 0, options.max_bytes);
+  return keys.find_pairs(options.how, Storage::own, [&](Index rows, Index pair_bytes) {
+    require_memory_for_rows(call, rows, static_cast<double>(rows) * static_cast<double>(pair_bytes), options.max_bytes);
+  });
 }
 
 Table join(const ContextRef& context, const Table& left, const Table& right, const std::vector<JoinKey>& on,
@@ -110,24 +106,17 @@ Table join(const ContextRef& context, const Table& left, const Table& right, con
   JoinKeys keys(call);
   for (const JoinKey& key : on) keys.add(left[key.left], right[key.right]);
   const std::vector<Column> added = right_columns(left, right, on, options.how);
-  for (const auto* columns : {&left.columns(), &added}) {
-    for (const Column& column : *columns) call.require_accessible(describe(column), column.memory);
-  }
   const double row_bytes = fixed_bytes_per_row(left.columns()) + fixed_bytes_per_row(added);
-  const RowPairs pairs = keys.find_pairs(options.how, row_bytes, options.max_bytes);
+  const RowPairs pairs = keys.find_pairs(options.how, Storage::scratch, [&](Index rows, Index pair_bytes) {
+    const auto count = static_cast<double>(rows);
+    require_memory_for_rows(call, rows, count * row_bytes, options.max_bytes);
+    require_memory_for_rows(call, rows, count * (row_bytes + static_cast<double>(pair_bytes)));
+  });
 
   const Index rows = pairs.left.size;
   const Selection of_left{{as_integers(pairs.left), left.rows()}, rows, options.how == Join::full};
   const Selection of_right{{as_integers(pairs.right), right.rows()}, rows, options.how != Join::inner};
-  if (options.max_bytes) {
-    const double chars = gathered_chars(call, of_left, left.columns()) + gathered_chars(call, of_right, added);
-    require_memory(
-        call, static_cast<double>(rows) * row_bytes + chars, [&] { return "a result of " + counted(rows, "row"); },
-        options.max_bytes);
-  }
-  std::vector<Column> columns = gather_columns(call, of_left, left.columns());
-  std::ranges::move(gather_columns(call, of_right, added), std::back_inserter(columns));
-  return Table(std::move(columns));
+  return Table(gather_columns(call, {{of_left, left.columns()}, {of_right, added}}, Storage::own, options.max_bytes));
 }
 
 }  // namespace trommel

@@ -8,6 +8,7 @@
 #include "core/atomics.hpp"
 #include "core/look_ahead.hpp"
 #include "rows/move.hpp"
+#include "scan/scan.hpp"
 #include "select/selection.hpp"
 #include "sort/search.hpp"
 #include "sort/sort_rows.hpp"
@@ -50,10 +51,10 @@ struct FindSpans {
   const Row* group_offsets;
   Row nobody;  // where the list has a -1
   Row least_size;
-  Row* sizes;
+  Index* sizes;
 
   [[nodiscard]] KOKKOS_FUNCTION Row begin(Index row) const { return groups[row]; }
-  void prefetch(int /*hop*/, Row group) const { prefetch_line(group_offsets + max_of<Row>(group, 0)); }
+  void prefetch(int /*hop*/, Row group) const { prefetch_pair(group_offsets + max_of<Row>(group, 0)); }
 
   KOKKOS_FUNCTION void finish(Index row, Row group) const {
     const Row start = group == no_row ? 0 : group_offsets[group];
@@ -63,23 +64,18 @@ struct FindSpans {
   }
 };
 
-/// The sum stops at a size that no memory holds, so that it cannot wrap.
-template <class Row>
-struct PlaceSpans : Sum<Index> {
-  const Row* sizes;
-  Index* offsets;
-
+/// It stops at a size that no memory holds, so that it cannot wrap.
+struct CappedSum : Sum<Index> {
   [[nodiscard]] KOKKOS_FUNCTION static Index combine(Index a, Index b) { return min_of(a + b, Index{1} << 61); }
-  [[nodiscard]] KOKKOS_FUNCTION const Row* input() const { return sizes; }
-  [[nodiscard]] KOKKOS_FUNCTION Index load(Index row) const { return sizes[row]; }
-  KOKKOS_FUNCTION void store(Index row, Index before, Index /*through*/) const { offsets[row] = before; }
 };
 
 template <class Row>
 class PairFinder {
  public:
-  PairFinder(Call& call, const Side& left, const Side& right, const std::function<void(Index, Index)>& admit)
+  PairFinder(Call& call, const Side& left, const Side& right, Storage storage,
+             const std::function<void(Index, Index)>& admit)
       : call_(call),
+        storage_(storage),
         admit_(admit),
         left_rows_(left.front().column.rows),
         right_rows_(right.front().column.rows),
@@ -131,8 +127,8 @@ class PairFinder {
   void allocate_result(Index pairs, bool has_right = true) {
     const Index size = pairs + (right_alone_ ? right_alone_->kept.most : 0);
     admit_(size, Index{sizeof(Row)} * (has_right ? 2 : 1));
-    result_ = {call_.make_column("left", type_of<Row>(), size),
-               call_.make_column("right", type_of<Row>(), has_right ? size : 0)};
+    result_ = {make_column(call_, storage_, "left", type_of<Row>(), size),
+               make_column(call_, storage_, "right", type_of<Row>(), has_right ? size : 0)};
   }
 
   [[nodiscard]] Row* left() const { return static_cast<Row*>(result_.left.values.get()); }
@@ -167,13 +163,16 @@ class PairFinder {
     fill(call_.space(), partners + right_rows_, 0xff, sizeof(Row));
     const Row* group_offsets = sort_right_rows(partners);
 
-    Row* sizes = call_.take<Row>(left_rows_);
     auto* offsets = call_.take<Index>(left_rows_ + 1);
     for_each_looking_ahead(
         call_, "trommel::find_spans", left_rows_,
-        FindSpans<Row>{groups_.left, group_offsets, static_cast<Row>(right_rows_), keeps_unmatched ? 1 : 0, sizes});
-    scan_in_order(launch_of(call_, "trommel::place_spans"), PlaceSpans<Row>{{}, sizes, offsets}, {left_rows_},
-                  offsets + left_rows_);
+        FindSpans<Row>{groups_.left, group_offsets, static_cast<Row>(right_rows_), keeps_unmatched ? 1 : 0, offsets});
+    if constexpr (sizeof(Row) < sizeof(Index)) {
+      exclusive_sum(call_, offsets, left_rows_);
+    } else {
+      scan_in_order(launch_of(call_, "trommel::place_spans"), InPlace<CappedSum>{{}, offsets}, {left_rows_},
+                    offsets + left_rows_);
+    }
     const Index pairs = call_.fetch(offsets + left_rows_);
     allocate_result(pairs);
     fill_spans(call_, "trommel::list_pairs", ListPairs<Row>{groups_.left, partners, left(), right()}, offsets,
@@ -200,6 +199,7 @@ class PairFinder {
   }
 
   Call& call_;
+  Storage storage_;
   const std::function<void(Index, Index)>& admit_;
   Index left_rows_;
   Index right_rows_;
@@ -210,12 +210,11 @@ class PairFinder {
 
 }  // namespace
 
-RowPairs find_pairs(Call& call, const Side& left, const Side& right, Join how,
+RowPairs find_pairs(Call& call, const Side& left, const Side& right, Join how, Storage storage,
                     const std::function<void(Index, Index)>& admit) {
-  const auto frame = call.frame();
   RowPairs pairs;
   with_row_number(std::max(left.front().column.rows, right.front().column.rows),
-                  [&]<class Row>(Row) { pairs = PairFinder<Row>(call, left, right, admit).find(how); });
+                  [&]<class Row>(Row) { pairs = PairFinder<Row>(call, left, right, storage, admit).find(how); });
   return pairs;
 }
 

@@ -74,7 +74,7 @@ struct MakeKeys {
 
   void prefetch(int hop, const Entry& entry) const {
     const KeyColumn& column = entry.level->column;
-    if (hop == 0) return prefetch_line(column.entry(entry.row));
+    if (hop == 0) return column.prefetch_entry(entry.row);
     if (entry.level->reads_text()) trommel::prefetch(column.text(entry.row).after(entry.depth));
   }
 

@@ -20,7 +20,7 @@ inline void require_only_direction(const Call& call, const SortOptions& options)
 }
 
 /// Writes the row numbers, integers of 32 or 64 bits, in a stable order with nulls last. There is a column at least,
-/// and all have as many rows. Waits.
+/// and all have as many rows. May wait.
 void order_rows(Call& call, std::span<const OrderedColumn> columns, const Output& order);
 
 }  // namespace trommel::detail

@@ -162,11 +162,8 @@ Buffer uploaded(Call& call, Buffer on_host, Index bytes) {
 Column detail::variable_width(Call& call, const Column& column, Storage storage) {
   if (column.type != Type::fixed_string) return column;
   const KeyColumn strings = as_key(call, column);
-  Column result = column;
-  result.type = Type::string;
-  result.memory = call.memory();
-  result.stride = 0;
-  result.offsets = make_buffer(call, storage, (column.size + 1) * Index{sizeof(Index)});
+  Column result = make_column(call, storage, column.name, Type::string, column.size);
+  share_nulls(column, result);
   measure_rows(call, strings, offsets_of(result));
   exclusive_sum(call, offsets_of(result), column.size);
   const Index total = value_bytes(call, result);
@@ -233,7 +230,7 @@ Column to_fixed_width(const ContextRef& context, const ColumnRef& strings, std::
   require_memory(call, static_cast<double>(strings.size) * static_cast<double>(stride), [&] {
     return concat("the result of ", counted(strings.size, "row"), " of ", counted(stride, "byte"));
   });
-  Column result = call.make_column(strings.name, Type::fixed_string, strings.size, stride);
+  Column result = make_column(call, Storage::own, strings.name, Type::fixed_string, strings.size, stride);
   share_nulls(strings, result);
   pad_rows(call, values, stride, values_of(result));
   return result;

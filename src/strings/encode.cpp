@@ -54,14 +54,14 @@ Encoded encode_strings(Call& call, std::span<const Column> keys, const Column& a
   auto* list = call.take<Row>(count);
   list_kept(call, leading, list);
 
-  const auto gathered = [&](const Row* rows, const Column& from) {
-    return gather_columns(call, {indices_into(from.size, rows), count, false}, {&from, 1}).front();
+  const auto gathered = [&](const Row* rows, const Column& from, Storage storage) {
+    return gather_columns(call, {indices_into(from.size, rows), count, false}, {&from, 1}, storage).front();
   };
-  const Column distinct = gathered(list, all);
+  const Column distinct = gathered(list, all, Storage::scratch);
   auto* order = call.take<Row>(count);
   const OrderedColumn by{as_key(call, distinct)};
   order_rows(call, {&by, 1}, {order, count, sizeof(Row), type_of<Row>(), call.memory()});
-  Encoded encoded{gathered(order, variable_width(call, distinct, Storage::scratch)), {}};
+  Encoded encoded{gathered(order, variable_width(call, distinct, Storage::scratch), Storage::own), {}};
   encoded.dictionary.name = "key";
 
   Row* ranks = list;

@@ -4,7 +4,7 @@
 #include "core/storage.hpp"
 #include "rows/move.hpp"
 #include "select/selection.hpp"
-#include "strings/gather.hpp"
+#include "strings/result_size.hpp"
 
 namespace trommel {
 
@@ -18,16 +18,15 @@ std::vector<Column> keep_rows(Call& call, const Marker& marker, std::span<const 
   for (const Column& column : columns) as_key(call, column);
   Compaction compaction = select_counted(call, marker, rows);
   const Index kept = compaction.kept.most;
-  require_memory(call, static_cast<double>(kept) * fixed_bytes_per_row(columns),
-                 [kept] { return "the result of " + counted(kept, "row"); });
+  require_memory_for_rows(call, kept, static_cast<double>(kept) * fixed_bytes_per_row(columns));
 
   std::vector<Column> results;
   std::vector<ColumnPair> pairs;
   std::vector<Column> others;
   for (const Column& column : columns) {
     if (is_plain(column)) {
-      results.push_back(call.make_column(column.name, column.type, kept, column.stride));
-      pairs.push_back({values_of(column), values_of(results.back()), column.width()});
+      results.push_back(make_column(call, Storage::own, column.name, column.type, kept, column.stride));
+      if (column.width() > 0) pairs.push_back({values_of(column), values_of(results.back()), column.width()});
     } else {
       results.emplace_back();
       others.push_back(column);

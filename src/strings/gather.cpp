@@ -1,14 +1,15 @@
 // Strings move in three steps: find where each is, scan their sizes, and copy their bytes.
 #include "strings/gather.hpp"
 
+#include <trommel/detail/kernels.hpp>
 #include <trommel/table_rows.hpp>
 
 #include "core/atomics.hpp"
 #include "core/extent.hpp"
 #include "core/look_ahead.hpp"
-#include "core/storage.hpp"
 #include "rows/move.hpp"
 #include "scan/scan.hpp"
+#include "strings/result_size.hpp"
 #include "strings/spans.hpp"
 
 namespace trommel {
@@ -27,26 +28,46 @@ struct LocateStrings {
 
   [[nodiscard]] KOKKOS_FUNCTION Index begin(Index i) const { return sources.at<KokkosAtomics>(i); }
 
-  void prefetch(int /*hop*/, Index row) const {
-    if (row != no_row) prefetch_line(offsets + row);
-  }
+  void prefetch(int /*hop*/, Index row) const { prefetch_pair(offsets + max_of<Index>(row, 0)); }
 
-  KOKKOS_FUNCTION void finish(Index i, Index row) const {
+  KOKKOS_FUNCTION void finish(Index i, Index row) const { sizes[i] = locate(i, row); }
+
+  /// Writes the start, and returns the size.
+  [[nodiscard]] KOKKOS_FUNCTION Index locate(Index i, Index row) const {
     const Index start = row == no_row ? 0 : offsets[row];
-    sizes[i] = row == no_row ? 0 : offsets[row + 1] - start;
+    const Index size = row == no_row ? 0 : offsets[row + 1] - start;
     starts[i] = start;
+    return size;
   }
 };
 
-struct AddSize {
-  RowIndices sources;
-  const Index* offsets;
+struct LocateAndSum : Sum<Index> {
+  LocateStrings step;
 
-  KOKKOS_FUNCTION void operator()(Index i, Index& bytes) const {
-    const Index row = sources.at<KokkosAtomics>(i);
-    if (row != no_row) bytes += offsets[row + 1] - offsets[row];
+  [[nodiscard]] KOKKOS_FUNCTION Index load(Index i) const { return step.locate(i, step.begin(i)); }
+  KOKKOS_FUNCTION void store(Index i, Index before, Index /*through*/) const { step.sizes[i] = before; }
+};
+
+template <class Space>
+struct PortableGather : Steps<Space> {
+  /// Leaves offsets where the sizes would be.
+  void locate(const LocateStrings& step, Index size) const {
+    for_each_looking_ahead(this->call, "trommel::locate_strings", size, step);
+    exclusive_sum(this->call, step.sizes, size);
   }
 };
+
+template <class Space>
+struct CudaGather : PortableGather<Space> {
+  /// This scan loads each element once, so the sizes need not pass through memory.
+  void locate(const LocateStrings& step, Index size) const {
+    scan_in_order<Space>(launch_of(this->call, "trommel::locate_strings"), LocateAndSum{{}, step}, {size},
+                         step.sizes + size);
+  }
+};
+
+template <class Space>
+struct HostGather : PortableGather<Space> {};  // whose steps look ahead by themselves
 
 struct IsGathered {
   RowIndices sources;
@@ -58,32 +79,28 @@ struct IsGathered {
   }
 };
 
-/// Writes `offsets`, and then the bytes to where `make_room` says, which also returns their number.
-template <class MakeRoom>
+/// Writes `offsets`, and then the bytes to the room that `make_room` returns for so many. Returns their number.
 Index move_strings(Call& call, const Selection& selection, const Column& from, Index from_bytes, Index* offsets,
-                   MakeRoom make_room) {
-  const auto frame = call.frame();
-  auto* starts = call.take<Index>(selection.size);
-  for_each_looking_ahead(call, "trommel::locate_strings", selection.size,
-                         LocateStrings{selection.sources, offsets_of(from), starts, offsets});
-  exclusive_sum(call, offsets, selection.size);
-  const std::span<char> to = make_room();
-  copy_strings(call, {values_of(from), from_bytes}, starts, offsets, selection.size, std::ssize(to), to.data());
-  return std::ssize(to);
+                   Index* starts, const std::function<char*(Index)>& make_room) {
+  const LocateStrings step{selection.sources, offsets_of(from), starts, offsets};
+  with_steps<PortableGather, CudaGather, HostGather>(call,
+                                                     [&](const auto& steps) { steps.locate(step, selection.size); });
+  const Index bytes = call.fetch(offsets + selection.size);
+  copy_strings(call, {values_of(from), from_bytes}, starts, offsets, selection.size, bytes, make_room(bytes));
+  return bytes;
 }
 
-Column gather_values(Call& call, const Selection& selection, const Column& from) {
+Column gather_values(Call& call, const Selection& selection, const Column& from, Storage storage, Index* starts) {
+  Column to = make_column(call, storage, from.name, from.type, selection.size, from.stride);
   if (from.type == Type::string) {
-    Column to = begin_strings(call, from.name, selection.size);
-    move_strings(call, selection, from, value_bytes(call, from), offsets_of(to), [&] {
-      const Index bytes = allocate_chars(call, to);
-      return std::span(values_of(to), bytes);
+    move_strings(call, selection, from, value_bytes(call, from), offsets_of(to), starts, [&](Index bytes) {
+      to.values = make_buffer(call, storage, bytes);
+      return values_of(to);
     });
-    return to;
+  } else if (selection.size > 0 && from.width() > 0) {
+    gather_rows(call, selection.sources, {selection.size},
+                std::array{ColumnPair{values_of(from), values_of(to), from.width()}});
   }
-  Column to = call.make_column(from.name, from.type, selection.size, from.stride);
-  const ColumnPair pair{values_of(from), values_of(to), from.width()};
-  if (selection.size > 0) gather_rows(call, selection.sources, {selection.size}, {&pair, 1});
   return to;
 }
 
@@ -101,42 +118,29 @@ void detail::copy_strings(Call& call, Bytes from, const Index* starts, const Ind
   fill_spans(call, "trommel::copy_strings", CopyBytes{starts, from, to}, offsets, rows, total);
 }
 
-double detail::fixed_bytes_per_row(std::span<const Column> columns) {
-  Index bytes = 0;
-  for (const Column& column : columns) bytes += column.type == Type::string ? Index{sizeof(Index)} : column.width();
-  return static_cast<double>(bytes);
-}
-
-double detail::gathered_chars(const Call& call, const Selection& selection, std::span<const Column> columns) {
-  double all = 0;
-  for (const Column& column : columns) {
-    if (column.type != Type::string) continue;
-    Index bytes = 0;
-    std::visit(
-        [&](const auto& exec) {
-          Kokkos::parallel_reduce("trommel::measure_strings", range(exec, selection.size),
-                                  AddSize{selection.sources, offsets_of(column)}, bytes);
-        },
-        call.space());
-    all += static_cast<double>(bytes);
+std::vector<Column> detail::gather_columns(Call& call, std::initializer_list<SelectedColumns> parts, Storage storage,
+                                           std::optional<Index> max_bytes) {
+  bool has_strings = false;
+  for (const SelectedColumns& part : parts) {
+    for (const Column& column : part.columns) {
+      call.require_accessible(describe(column), column.memory);
+      has_strings = has_strings || column.type == Type::string;
+    }
   }
-  return all;
-}
+  require_result_to_fit(call, parts, max_bytes);
+  Index* starts = has_strings ? call.take<Index>(parts.begin()->selection.size) : nullptr;
 
-std::vector<Column> detail::gather_columns(Call& call, const Selection& selection, std::span<const Column> columns) {
-  for (const Column& column : columns) call.require_accessible(describe(column), column.memory);
-  require_memory(call, fixed_bytes_per_row(columns) * static_cast<double>(selection.size),
-                 [&] { return "a result of " + counted(selection.size, "row"); });
   std::vector<Column> result;
-  std::optional<Column> first_without_nulls;  // all such columns miss the same rows
-  for (const Column& from : columns) {
-    Column& to = result.emplace_back(gather_values(call, selection, from));
-    if (from.null_count == 0 && first_without_nulls) {
-      to.validity = first_without_nulls->validity;
-      to.null_count = first_without_nulls->null_count;
-    } else if (from.null_count > 0 || selection.may_miss) {
-      set_validity(call, to, IsGathered{selection.sources, validity_of(from)});
-      if (from.null_count == 0) first_without_nulls = to;
+  for (const auto& [selection, columns] : parts) {
+    std::optional<Column> first_without_nulls;  // all such columns miss the same rows
+    for (const Column& from : columns) {
+      Column& to = result.emplace_back(gather_values(call, selection, from, storage, starts));
+      if (from.null_count == 0 && first_without_nulls) {
+        share_nulls(*first_without_nulls, to);
+      } else if (from.null_count > 0 || selection.may_miss) {
+        set_validity(call, to, IsGathered{selection.sources, validity_of(from)});
+        if (from.null_count == 0) first_without_nulls = to;
+      }
     }
   }
   return result;
@@ -171,11 +175,11 @@ Index gather_strings(const ContextRef& context, Input indices, const Column& fro
   arguments.write({"chars"}, chars);
   arguments.finish();
 
-  return move_strings(call, selection, from, from_bytes, offsets.as<Index>(), [&] {
-    const Index bytes = call.fetch(offsets.as<Index>() + indices.size);
+  auto* starts = call.take<Index>(indices.size);
+  return move_strings(call, selection, from, from_bytes, offsets.as<Index>(), starts, [&](Index bytes) {
     call.conclude();
     require_room(call, {"chars"}, chars.size, bytes);
-    return std::span(chars.as<char>(), bytes);
+    return chars.as<char>();
   });
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/rows.hpp"
-#include "core/call.hpp"
+#include "core/storage.hpp"
 
 namespace trommel::detail {
 
@@ -12,14 +12,20 @@ struct Selection {
   bool may_miss;  // whether one may be -1
 };
 
-/// New columns, with the same names. Checks that the space can reach them, and that the result fits. Waits.
-std::vector<Column> gather_columns(Call& call, const Selection& selection, std::span<const Column> columns);
+struct SelectedColumns {
+  Selection selection;
+  std::span<const Column> columns;
+};
 
-/// What they take for each row, besides the bytes of strings.
-double fixed_bytes_per_row(std::span<const Column> columns);
+/// New columns, with the same names. Checks first that the space can reach them, and that all of the result fits.
+/// The selections have one size. Waits for the sizes of strings and the counts of nulls.
+std::vector<Column> gather_columns(Call& call, std::initializer_list<SelectedColumns> parts,
+                                   Storage storage = Storage::own, std::optional<Index> max_bytes = {});
 
-/// And those bytes, in all. Waits.
-double gathered_chars(const Call& call, const Selection& selection, std::span<const Column> columns);
+inline std::vector<Column> gather_columns(Call& call, const Selection& selection, std::span<const Column> columns,
+                                          Storage storage = Storage::own) {
+  return gather_columns(call, {{selection, columns}}, storage);
+}
 
 /// Copies `rows` strings, each from its start in `from` to its offset in `to`. The offsets rise from 0 to `total`.
 /// Does not wait.

@@ -131,7 +131,7 @@ TEST_CASE("gather refuses a result that no memory holds, and states its size", "
   const PlainColumn from{"giant", Type::string, {std::string(1 << 24, 'x')}};
   on_every_backend([&](Context& context) {
     const Column indices = column_of(context, std::vector<int>(1 << 18));
-    check_error([&] { return gather(context, indices, placed(context, from)); }, {"trommel::gather", "4398046511104"});
+    check_error([&] { return gather(context, indices, placed(context, from)); }, {"trommel::gather", "4398048608256"});
   });
 }
 
