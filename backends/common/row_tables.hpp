@@ -120,11 +120,15 @@ struct HashTable {
         if (slot.claim == vacant) return no_row;
       }
     } else {
-      for (Index at = home(hashed); slots[at].claim != vacant; at = after(at)) {
-        const std::uint64_t claim = slots[at].claim;
-        if (agrees(claim, hashed) && keys.equals(row_of(claim), others, other)) return row_of(claim);
+      for (Index at = home(hashed);; at = after(at + bucket_slots - 1)) {
+        unsigned agreeing = 0;
+        for (int k = 0; k < bucket_slots; ++k) agreeing |= (agrees(slots[at + k].claim, hashed) ? 1U : 0U) << k;
+        for (; agreeing != 0; agreeing &= agreeing - 1) {
+          const std::uint64_t claim = slots[at + trailing_zeros(agreeing)].claim;
+          if (claim != vacant && keys.equals(row_of(claim), others, other)) return row_of(claim);
+        }
+        if (slots[at + bucket_slots - 1].claim == vacant) return no_row;
       }
-      return no_row;
     }
   }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/bisect.hpp"
+#include "common/rows.hpp"
 #include "common/text.hpp"
 
 namespace trommel {
@@ -61,6 +62,27 @@ TROMMEL_HOT_FUNCTION int span_at(const Tile& tile, int place) {
   return first_where(tile.spans - 1, [&](int span) { return tile.end(span) > place; });
 }
 
+/// The rows that a gather takes from a column of strings, and the spans that are to be made of them.
+struct StringSources {
+  struct Location {
+    Index start;
+    Index size;
+  };
+
+  RowIndices sources;
+  Index count;
+  const Index* source_offsets;
+  Index* starts;
+  Index* offsets;
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Location locate(Index row) const {
+    if (row == no_row) return {};
+    return {source_offsets[row], source_offsets[row + 1] - source_offsets[row]};
+  }
+
+  void prefetch(Index row) const { prefetch_pair(source_offsets + max_of<Index>(row, 0)); }
+};
+
 /// Copies strings, in aligned pieces of the output.
 struct CopyBytes {
   using Start = Index;
@@ -98,34 +120,12 @@ struct CopyBytes {
     store_piece(output, offset, piece, begin, end);
   }
 
-  /// For one thread. Whole pieces may overrun a string, as long as later ones of the tile write over that.
-  template <class Tile>
-  void make_all(const Tile& tile) const {
-    constexpr int lead = 32;
-    constexpr int longest_by_pieces = 256;
-    constexpr int step = 2 * piece_bytes;
-    char* output = to + tile.first.place;
-    const Bytes input = from;
-    for (int span = 0; span < min_of(lead, tile.spans); ++span) prefetch_span(tile, span);
-    for (int span = 0, done = 0; span < tile.spans; ++span) {
-      if (span + lead < tile.spans) prefetch_span(tile, span + lead);
-      const int end = tile.end(span);
-      const Index shift = tile.shift(span);
-      if (end - done <= longest_by_pieces && end + step <= tile.size && shift + end + step <= input.size) {
-        do {
-          memcpy(output + done, input.data + (shift + done), step);
-        } while ((done += step) < end);
-      } else if (end > done) {
-        memcpy(output + done, input.data + (shift + done), end - done);
-      }
-      done = end;
+  /// For one thread.
+  void make_all(const SpanTile<Start>& tile) const {
+    for (int span = 0, done = 0; span < tile.spans; done = tile.end(span++)) {
+      const int size = tile.end(span) - done;
+      if (size > 0) memcpy(to + tile.first.place + done, from.data + (tile.shift(span) + done), size);
     }
-  }
-
- private:
-  template <class Tile>
-  void prefetch_span(const Tile& tile, int span) const {
-    prefetch(Text{from, tile.starts[span], tile.offsets[span + 1] - tile.offsets[span]});
   }
 };
 
@@ -151,8 +151,7 @@ struct ListPairs {
     make_pair(tile, span_at(tile, place), place);
   }
 
-  template <class Tile>
-  void make_all(const Tile& tile) const {
+  void make_all(const SpanTile<Start>& tile) const {
     constexpr int lead = 32;
     for (int span = 0, place = 0; span < tile.spans; ++span) {
       if (span + lead < tile.spans) prefetch_line(partners + tile.starts[span + lead]);

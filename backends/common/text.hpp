@@ -14,11 +14,13 @@ struct Text {
 
   /// Its bytes from `at` on, and zeros after its end.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Piece piece(Index at) const {
-    const auto count = static_cast<int>(min_of<Index>(size - at, piece_bytes));
-    if (count <= 0) return {};
+#ifdef __CUDA_ARCH__
+    if (at >= size) return {};  // a branch that the host could not predict
+#endif
+    const auto count = static_cast<int>(min_of<Index>(max_of<Index>(size - at, 0), piece_bytes));
+    const auto first_bytes = [](int bytes) { return ~(~std::uint64_t{0} << 4 * bytes << 4 * bytes); };
     const Piece whole = load_piece(array, start + at, 0, count);
-    const std::uint64_t kept = ~std::uint64_t{0} >> (-8 * count & 63);
-    return count > 8 ? Piece{whole.low, whole.high & kept} : Piece{whole.low & kept, 0};
+    return {whole.low & first_bytes(min_of(count, 8)), whole.high & first_bytes(max_of(count - 8, 0))};
   }
 
   [[nodiscard]] TROMMEL_HOT_FUNCTION Text after(Index bytes) const { return {array, start + bytes, size - bytes}; }
@@ -39,11 +41,13 @@ inline void prefetch(const Text& text) {
 
 TROMMEL_HOT_FUNCTION std::uint64_t hash(const Text& text, std::uint64_t seed) {
   std::uint64_t state = seed + text.size;
-  Index at = 0;
-  do {
-    const Piece piece = text.piece(at);
-    state = hash(hash(state ^ piece.low) ^ piece.high);
-  } while ((at += piece_bytes) < text.size);
+  // Two pieces at a time, so that all short strings take the same branches.
+  for (Index at = 0; at == 0 || at < text.size; at += Index{2} * piece_bytes) {
+    for (int offset = 0; offset <= piece_bytes; offset += piece_bytes) {
+      const Piece piece = text.piece(at + offset);
+      state = hash(hash(state ^ piece.low) ^ piece.high);
+    }
+  }
   return state;
 }
 
@@ -59,7 +63,15 @@ TROMMEL_HOT_FUNCTION Index shared_prefix(const Text& first, const Text& second, 
 }
 
 TROMMEL_HOT_FUNCTION bool operator==(const Text& first, const Text& second) {
-  return first.size == second.size && shared_prefix(first, second, first.size) == first.size;
+  std::uint64_t differences = first.size ^ second.size;
+  for (Index at = 0; differences == 0 && at < first.size; at += Index{2} * piece_bytes) {
+    for (int offset = 0; offset <= piece_bytes; offset += piece_bytes) {
+      const Piece mine = first.piece(at + offset);
+      const Piece theirs = second.piece(at + offset);
+      differences |= (mine.low ^ theirs.low) | (mine.high ^ theirs.high);
+    }
+  }
+  return differences == 0;
 }
 
 }  // namespace trommel

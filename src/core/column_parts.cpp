@@ -1,6 +1,7 @@
 #include "core/column_parts.hpp"
 
 #include "core/number_types.hpp"
+#include "core/reduce.hpp"
 
 namespace trommel::detail {
 namespace {
@@ -38,11 +39,7 @@ std::string describe(const Column& column, std::string_view unnamed) {
 void count_nulls(const Call& call, Column& column) {
   const CountValid count{static_cast<const std::uint64_t*>(column.validity.get()), column.size};
   Index valid = 0;
-  std::visit(
-      [&](const auto& exec) {
-        Kokkos::parallel_reduce("trommel::count_nulls", range(exec, ceil_div(column.size, 64)), count, valid);
-      },
-      call.space());
+  reduce(call, "trommel::count_nulls", ceil_div(column.size, 64), count, valid);
   column.null_count = column.size - valid;
   if (column.null_count == 0) column.validity.reset();
 }

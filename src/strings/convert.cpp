@@ -5,6 +5,7 @@
 
 #include "core/atomics.hpp"
 #include "core/extent.hpp"
+#include "core/reduce.hpp"
 #include "scan/scan.hpp"
 #include "strings/gather.hpp"
 
@@ -94,12 +95,7 @@ Index require_to_fit(Call& call, const Column& column, const KeyColumn& strings,
     measure_rows(call, strings, lengths);
   }
   Survey survey{};
-  std::visit(
-      [&](const auto& exec) {
-        Kokkos::parallel_reduce("trommel::survey_strings", range(exec, strings.rows),
-                                SurveyValues{strings, lengths, width}, survey);
-      },
-      call.space());
+  reduce(call, "trommel::survey_strings", strings.rows, SurveyValues{strings, lengths, width}, survey);
   const Index row = survey.first_misfit;
   if (row == SurveyValues::none) return survey.longest;
 

@@ -6,7 +6,6 @@
 
 #include "core/atomics.hpp"
 #include "core/extent.hpp"
-#include "core/look_ahead.hpp"
 #include "rows/move.hpp"
 #include "scan/scan.hpp"
 #include "strings/result_size.hpp"
@@ -18,56 +17,50 @@ using namespace detail;
 
 namespace {
 
-struct LocateStrings {
-  static constexpr int hops = 1;
+/// Writes a string's start, and takes its size for an element of a sum.
+struct LocateStrings : Sum<Index> {
+  StringSources strings;
 
-  RowIndices sources;
-  const Index* offsets;
-  Index* starts;
-  Index* sizes;
-
-  [[nodiscard]] KOKKOS_FUNCTION Index begin(Index i) const { return sources.at<KokkosAtomics>(i); }
-
-  void prefetch(int /*hop*/, Index row) const { prefetch_pair(offsets + max_of<Index>(row, 0)); }
-
-  KOKKOS_FUNCTION void finish(Index i, Index row) const { sizes[i] = locate(i, row); }
-
-  /// Writes the start, and returns the size.
-  [[nodiscard]] KOKKOS_FUNCTION Index locate(Index i, Index row) const {
-    const Index start = row == no_row ? 0 : offsets[row];
-    const Index size = row == no_row ? 0 : offsets[row + 1] - start;
-    starts[i] = start;
+  [[nodiscard]] KOKKOS_FUNCTION Index load(Index i) const {
+    const auto [start, size] = strings.locate(strings.sources.at<KokkosAtomics>(i));
+    strings.starts[i] = start;
     return size;
   }
+  KOKKOS_FUNCTION void store(Index i, Index before, Index /*through*/) const { strings.offsets[i] = before; }
+  KOKKOS_FUNCTION void operator()(Index i) const { strings.offsets[i] = load(i); }
 };
 
-struct LocateAndSum : Sum<Index> {
-  LocateStrings step;
-
-  [[nodiscard]] KOKKOS_FUNCTION Index load(Index i) const { return step.locate(i, step.begin(i)); }
-  KOKKOS_FUNCTION void store(Index i, Index before, Index /*through*/) const { step.sizes[i] = before; }
-};
-
+/// The portable scan loads each element twice, so the sizes are written down for it. The tuned steps keep them at hand.
 template <class Space>
 struct PortableGather : Steps<Space> {
-  /// Leaves offsets where the sizes would be.
-  void locate(const LocateStrings& step, Index size) const {
-    for_each_looking_ahead(this->call, "trommel::locate_strings", size, step);
-    exclusive_sum(this->call, step.sizes, size);
+  void locate(const StringSources& strings) const {
+    for_each(this->exec, "trommel::locate_strings", strings.count, LocateStrings{{}, strings});
+    exclusive_sum(this->call, strings.offsets, strings.count);
   }
 };
 
 template <class Space>
 struct CudaGather : PortableGather<Space> {
-  /// This scan loads each element once, so the sizes need not pass through memory.
-  void locate(const LocateStrings& step, Index size) const {
-    scan_in_order<Space>(launch_of(this->call, "trommel::locate_strings"), LocateAndSum{{}, step}, {size},
-                         step.sizes + size);
+  void locate(const StringSources& strings) const {
+    const auto frame = this->call.frame();
+    scan_in_order<Space>(launch_of(this->call, "trommel::locate_strings"), LocateStrings{{}, strings}, {strings.count},
+                         strings.offsets + strings.count);
   }
 };
 
 template <class Space>
-struct HostGather : PortableGather<Space> {};  // whose steps look ahead by themselves
+struct SimdGather : PortableGather<Space> {
+  void locate(const StringSources& strings) const {
+    this->call.wait();
+    Relay<Index> relay({0, true});
+    relay.run(this->exec, "trommel::locate_strings", ceil_div(strings.count, simd::located_at_once),
+              [&](Index block, Index /*worker*/) {
+                simd::locate_strings(strings, block,
+                                     [&](Index bytes) { return relay.pass(block, Sum<Index>(), bytes).value; });
+              });
+    strings.offsets[strings.count] = relay.total();
+  }
+};
 
 struct IsGathered {
   RowIndices sources;
@@ -82,9 +75,8 @@ struct IsGathered {
 /// Writes `offsets`, and then the bytes to the room that `make_room` returns for so many. Returns their number.
 Index move_strings(Call& call, const Selection& selection, const Column& from, Index from_bytes, Index* offsets,
                    Index* starts, const std::function<char*(Index)>& make_room) {
-  const LocateStrings step{selection.sources, offsets_of(from), starts, offsets};
-  with_steps<PortableGather, CudaGather, HostGather>(call,
-                                                     [&](const auto& steps) { steps.locate(step, selection.size); });
+  const StringSources strings{selection.sources, selection.size, offsets_of(from), starts, offsets};
+  with_steps<PortableGather, CudaGather, SimdGather>(call, [&](const auto& steps) { steps.locate(strings); });
   const Index bytes = call.fetch(offsets + selection.size);
   copy_strings(call, {values_of(from), from_bytes}, starts, offsets, selection.size, bytes, make_room(bytes));
   return bytes;

@@ -2,6 +2,7 @@
 
 #include "core/atomics.hpp"
 #include "core/look_ahead.hpp"
+#include "core/reduce.hpp"
 #include "cuda/groups.hpp"
 
 namespace trommel::detail {
@@ -73,12 +74,7 @@ std::optional<DirectTable<Row>> direct_table_for(const Call& call, const NumberK
   const Index rows = keys.column.rows;
   if (rows < least_rows_to_survey) return std::nullopt;
   FindBounds::Reducer::value_type bounds{};
-  std::visit(
-      [&](const auto& exec) {
-        Kokkos::parallel_reduce("trommel::find_bounds", range(exec, rows), FindBounds{keys},
-                                FindBounds::Reducer(bounds));
-      },
-      call.space());
+  reduce(call, "trommel::find_bounds", rows, FindBounds{keys}, FindBounds::Reducer(bounds));
   const auto least = static_cast<std::uint64_t>(bounds.min_val);
   const std::uint64_t span = bounds.max_val - least;
   const std::uint64_t widest = std::min<Index>(widest_span_per_row * rows, std::numeric_limits<Row>::max() - 1);

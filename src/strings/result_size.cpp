@@ -1,52 +1,42 @@
 #include "strings/result_size.hpp"
 
 #include "core/atomics.hpp"
+#include "core/reduce.hpp"
 
 namespace trommel::detail {
 namespace {
 
-struct Sizes {
-  double sum;  // which may be beyond any integer's range
-  Index longest;
-};
-
-struct MeasureStrings {
-  using value_type = Sizes;
-
+/// In a double, since the sum may be beyond any integer's range.
+struct AddSize {
   RowIndices sources;
   const Index* offsets;
 
-  KOKKOS_FUNCTION static void init(Sizes& sizes) { sizes = {}; }
-  KOKKOS_FUNCTION static void join(Sizes& sizes, const Sizes& other) {
-    sizes = {sizes.sum + other.sum, max_of(sizes.longest, other.longest)};
-  }
-  KOKKOS_FUNCTION void operator()(Index i, Sizes& sizes) const {
+  KOKKOS_FUNCTION void operator()(Index i, double& bytes) const {
     const Index row = sources.at<KokkosAtomics>(i);
-    const Index size = row == no_row ? 0 : offsets[row + 1] - offsets[row];
-    join(sizes, {static_cast<double>(size), size});
+    if (row != no_row) bytes += static_cast<double>(offsets[row + 1] - offsets[row]);
   }
 };
 
-Sizes measure(const Call& call, const RowIndices& sources, Index size, const Column& strings) {
-  Sizes sizes{};
-  std::visit(
-      [&](const auto& exec) {
-        Kokkos::parallel_reduce("trommel::measure_strings", range(exec, size),
-                                MeasureStrings{sources, offsets_of(strings)}, sizes);
-      },
-      call.space());
-  return sizes;
-}
+struct FindLongest {
+  const Index* offsets;
+
+  KOKKOS_FUNCTION void operator()(Index row, Index& longest) const {
+    longest = max_of(longest, offsets[row + 1] - offsets[row]);
+  }
+};
 
 double exact_chars(const Call& call, const Selection& selection, const Column& strings) {
-  return measure(call, selection.sources, selection.size, strings).sum;
+  double bytes = 0;
+  reduce(call, "trommel::add_sizes", selection.size, AddSize{selection.sources, offsets_of(strings)}, bytes);
+  return bytes;
 }
 
 /// Reading all offsets in order costs about as much as an eighth of them at random.
 double most_chars(const Call& call, const Selection& selection, const Column& strings) {
-  if (selection.size < strings.size / 8) return exact_chars(call, selection, strings);
-  const Index longest = measure(call, {{}, strings.size}, strings.size, strings).longest;
-  return static_cast<double>(selection.size) * static_cast<double>(longest);
+  if (selection.size <= strings.size / 8) return exact_chars(call, selection, strings);
+  Index longest = 0;
+  reduce(call, "trommel::find_longest", strings.size, FindLongest{offsets_of(strings)}, Kokkos::Max<Index>(longest));
+  return static_cast<double>(selection.size) * static_cast<double>(max_of<Index>(longest, 0));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "core/share_out.hpp"
 #include "core/steps.hpp"
 #include "cuda/spans.hpp"
+#include "simd/strings.hpp"
 
 namespace trommel::detail {
 
@@ -53,18 +54,30 @@ struct CudaSpans : PortableSpans<Space> {
   }
 };
 
+template <class Space>
+struct SimdSpans : PortableSpans<Space> {
+  using PortableSpans<Space>::make_tiles;
+
+  void make_tiles(const char* label, const CopyBytes& work, const Tiling& tiling, const Cut* cuts) const {
+    share_out(this->exec, label, tiling.tiles(), [&](Index tile) {
+      simd::copy_strings(work, {work.starts, tiling.offsets, cuts[tile], cuts[tile + 1]}, tiling.total);
+    });
+  }
+};
+
 /// `offsets` rise from 0 to `total`. Does not wait.
 template <class Work>
 void fill_spans(Call& call, const char* label, const Work& work, const Index* offsets, Index spans, Index total) {
   if (total == 0) return;
   const auto frame = call.frame();
-  with_steps<PortableSpans, CudaSpans>(call, [&]<class Space, template <class> class Of>(const Of<Space>& steps) {
-    // A host thread begins every tile with nothing prefetched.
-    const Tiling tiling{offsets, spans, total, Work::span_cost, Work::tile_cost * (is_host<Space> ? 8 : 1)};
-    Cut* cuts = call.take<Cut>(tiling.tiles() + 1);
-    for_each(steps.exec, "trommel::cut_tiles", tiling.tiles() + 1, FindCut{tiling, cuts});
-    steps.make_tiles(label, work, tiling, cuts);
-  });
+  with_steps<PortableSpans, CudaSpans, SimdSpans>(
+      call, [&]<class Space, template <class> class Of>(const Of<Space>& steps) {
+        // A host thread begins every tile with nothing prefetched.
+        const Tiling tiling{offsets, spans, total, Work::span_cost, Work::tile_cost * (is_host<Space> ? 8 : 1)};
+        Cut* cuts = call.take<Cut>(tiling.tiles() + 1);
+        for_each(steps.exec, "trommel::cut_tiles", tiling.tiles() + 1, FindCut{tiling, cuts});
+        steps.make_tiles(label, work, tiling, cuts);
+      });
 }
 
 }  // namespace trommel::detail
