@@ -129,7 +129,8 @@ struct CopyBytes {
   }
 };
 
-/// Pairs each span's number with every row that it lists.
+/// Pairs each span's number with every row that it lists, or without `partners`, with the places of those. A span that
+/// starts at -1 gives a -1.
 template <class Row>
 struct ListPairs {
   using Start = Row;
@@ -154,7 +155,9 @@ struct ListPairs {
   void make_all(const SpanTile<Start>& tile) const {
     constexpr int lead = 32;
     for (int span = 0, place = 0; span < tile.spans; ++span) {
-      if (span + lead < tile.spans) prefetch_line(partners + tile.starts[span + lead]);
+      if (partners != nullptr && span + lead < tile.spans) {
+        prefetch_line(partners + max_of<Row>(tile.starts[span + lead], 0));
+      }
       for (const int end = tile.end(span); place < end; ++place) make_pair(tile, span, place);
     }
   }
@@ -162,7 +165,9 @@ struct ListPairs {
  private:
   template <class Tile>
   TROMMEL_HOT_FUNCTION void make_pair(const Tile& tile, int span, int place) const {
-    right[tile.first.place + place] = partners[tile.shift(span) + place];
+    const Index source = tile.shift(span) + place;
+    right[tile.first.place + place] =
+        partners == nullptr || source == no_row ? static_cast<Row>(source) : partners[source];
     left[tile.first.place + place] = static_cast<Row>(tile.first.span + span);
   }
 };

@@ -42,7 +42,7 @@ class JoinKeys {
     right_.push_back({as_key(call_, right), drops_top_bit});
   }
 
-  [[nodiscard]] RowPairs find_pairs(Join how, Storage storage, const std::function<void(Index, Index)>& admit) const {
+  [[nodiscard]] Pairs find_pairs(Join how, Storage storage, const std::function<void(Index, Index)>& admit) const {
     if (left_.empty()) call_.fail("there is no key to join on");
     return detail::find_pairs(call_, left_, right_, how, storage, admit);
   }
@@ -105,17 +105,22 @@ Table join(const ContextRef& context, const Table& left, const Table& right, con
   Call call(context, "trommel::join");
   JoinKeys keys(call);
   for (const JoinKey& key : on) keys.add(left[key.left], right[key.right]);
-  const std::vector<Column> added = right_columns(left, right, on, options.how);
+  std::vector<Column> added = right_columns(left, right, on, options.how);
   const double row_bytes = fixed_bytes_per_row(left.columns()) + fixed_bytes_per_row(added);
-  const RowPairs pairs = keys.find_pairs(options.how, Storage::scratch, [&](Index rows, Index pair_bytes) {
+  const Pairs pairs = keys.find_pairs(options.how, Storage::scratch, [&](Index rows, Index pair_bytes) {
     const auto count = static_cast<double>(rows);
     require_memory_for_rows(call, rows, count * row_bytes, options.max_bytes);
     require_memory_for_rows(call, rows, count * (row_bytes + static_cast<double>(pair_bytes)));
   });
 
+  Index right_rows = right.rows();
+  if (const auto& list = pairs.right_list) {
+    added = gather_columns(call, {{as_integers(*list), right_rows}, list->size, false}, added, Storage::scratch);
+    right_rows = list->size;
+  }
   const Index rows = pairs.left.size;
   const Selection of_left{{as_integers(pairs.left), left.rows()}, rows, options.how == Join::full};
-  const Selection of_right{{as_integers(pairs.right), right.rows()}, rows, options.how != Join::inner};
+  const Selection of_right{{as_integers(pairs.right), right_rows}, rows, options.how != Join::inner};
   return Table(gather_columns(call, {{of_left, left.columns()}, {of_right, added}}, Storage::own, options.max_bytes));
 }
 

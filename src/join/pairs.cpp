@@ -42,6 +42,13 @@ struct HasPartner {
   }
 };
 
+template <class Row>
+struct HasRows {
+  const Row* group_offsets;
+
+  KOKKOS_FUNCTION bool operator()(Index group) const { return group_offsets[group + 1] > group_offsets[group]; }
+};
+
 /// Turns each left row's group into the start of its span.
 template <class Row>
 struct FindSpans {
@@ -49,7 +56,6 @@ struct FindSpans {
 
   Row* groups;
   const Row* group_offsets;
-  Row nobody;  // where the list has a -1
   Row least_size;
   Index* sizes;
 
@@ -59,7 +65,7 @@ struct FindSpans {
   KOKKOS_FUNCTION void finish(Index row, Row group) const {
     const Row start = group == no_row ? 0 : group_offsets[group];
     const Row size = group == no_row ? 0 : group_offsets[group + 1] - start;
-    groups[row] = size == 0 ? nobody : start;
+    groups[row] = size == 0 ? Row{no_row} : start;
     sizes[row] = max_of(size, least_size);
   }
 };
@@ -81,7 +87,7 @@ class PairFinder {
         right_rows_(right.front().column.rows),
         groups_(find_groups<Row>(call, left, right)) {}
 
-  RowPairs find(Join how) {
+  Pairs find(Join how) {
     if (how == Join::semi || how == Join::anti) return list_left_rows(how == Join::semi);
     if (how == Join::full) right_alone_ = select({groups_.right, met_by(groups_.left, left_rows_), false}, right_rows_);
     if (!groups_.has_repeats && how == Join::inner) {
@@ -127,14 +133,14 @@ class PairFinder {
   void allocate_result(Index pairs, bool has_right = true) {
     const Index size = pairs + (right_alone_ ? right_alone_->kept.most : 0);
     admit_(size, Index{sizeof(Row)} * (has_right ? 2 : 1));
-    result_ = {make_column(call_, storage_, "left", type_of<Row>(), size),
-               make_column(call_, storage_, "right", type_of<Row>(), has_right ? size : 0)};
+    result_.left = make_column(call_, storage_, "left", type_of<Row>(), size);
+    result_.right = make_column(call_, storage_, "right", type_of<Row>(), has_right ? size : 0);
   }
 
   [[nodiscard]] Row* left() const { return static_cast<Row*>(result_.left.values.get()); }
   [[nodiscard]] Row* right() const { return static_cast<Row*>(result_.right.values.get()); }
 
-  RowPairs list_left_rows(bool with_partner) {
+  Pairs list_left_rows(bool with_partner) {
     const std::uint32_t* is_met = groups_.leaders == Leaders::right ? nullptr : met_by(groups_.right, right_rows_);
     const Compaction rows = select({groups_.left, is_met, with_partner}, left_rows_);
     allocate_result(rows.kept.most, false);
@@ -159,14 +165,12 @@ class PairFinder {
   }
 
   void pair_by_spans(bool keeps_unmatched) {
-    Row* partners = call_.take<Row>(right_rows_ + 1);
-    fill(call_.space(), partners + right_rows_, 0xff, sizeof(Row));
+    Row* partners = call_.take<Row>(right_rows_);
     const Row* group_offsets = sort_right_rows(partners);
 
     auto* offsets = call_.take<Index>(left_rows_ + 1);
-    for_each_looking_ahead(
-        call_, "trommel::find_spans", left_rows_,
-        FindSpans<Row>{groups_.left, group_offsets, static_cast<Row>(right_rows_), keeps_unmatched ? 1 : 0, offsets});
+    for_each_looking_ahead(call_, "trommel::find_spans", left_rows_,
+                           FindSpans<Row>{groups_.left, group_offsets, keeps_unmatched ? 1 : 0, offsets});
     if constexpr (sizeof(Row) < sizeof(Index)) {
       exclusive_sum(call_, offsets, left_rows_);
     } else {
@@ -175,8 +179,25 @@ class PairFinder {
     }
     const Index pairs = call_.fetch(offsets + left_rows_);
     allocate_result(pairs);
+    if (const auto listed = rows_worth_listing(group_offsets, pairs)) {
+      result_.right_list.emplace(std::exchange(partners, nullptr), *listed, sizeof(Row), type_of<Row>(),
+                                 call_.memory());
+    }
     fill_spans(call_, "trommel::list_pairs", ListPairs<Row>{groups_.left, partners, left(), right()}, offsets,
                left_rows_, pairs);
+  }
+
+  /// Where right rows are used often and several at a time, it pays to bring those of a group together first.
+  std::optional<Index> rows_worth_listing(const Row* group_offsets, Index pairs) {
+    constexpr Index least_pairs = Index{1} << 16;
+    constexpr Index least_repeats = 4;
+    if (storage_ != Storage::scratch || right_alone_ || pairs < least_pairs) return std::nullopt;
+    const Index listed = call_.fetch(group_offsets + groups_.count);
+    if (pairs < least_repeats * listed) return std::nullopt;
+    const auto frame = call_.frame();
+    const HasRows<Row> has_rows{group_offsets};
+    const Index groups = select_counted(call_, marker_of<Context>(has_rows), groups_.count).kept.most;
+    return listed >= least_repeats * groups ? std::optional(listed) : std::nullopt;
   }
 
   /// Lists those that have a group, and returns where each group starts.
@@ -205,14 +226,14 @@ class PairFinder {
   Index right_rows_;
   Groups<Row> groups_;
   std::optional<Compaction> right_alone_;
-  RowPairs result_;
+  Pairs result_;
 };
 
 }  // namespace
 
-RowPairs find_pairs(Call& call, const Side& left, const Side& right, Join how, Storage storage,
-                    const std::function<void(Index, Index)>& admit) {
-  RowPairs pairs;
+Pairs find_pairs(Call& call, const Side& left, const Side& right, Join how, Storage storage,
+                 const std::function<void(Index, Index)>& admit) {
+  Pairs pairs;
   with_row_number(std::max(left.front().column.rows, right.front().column.rows),
                   [&]<class Row>(Row) { pairs = PairFinder<Row>(call, left, right, storage, admit).find(how); });
   return pairs;

@@ -18,10 +18,17 @@ struct AddSize {
 };
 
 struct FindLongest {
-  const Index* offsets;
+  static constexpr Index rows_per_item = 16;  // for which the host keeps the maximum in a register
 
-  KOKKOS_FUNCTION void operator()(Index row, Index& longest) const {
-    longest = max_of(longest, offsets[row + 1] - offsets[row]);
+  const Index* offsets;
+  Index rows;
+
+  KOKKOS_FUNCTION void operator()(Index item, Index& longest) const {
+    Index most = longest;
+    for (Index row = item * rows_per_item, end = min_of(rows, row + rows_per_item); row < end; ++row) {
+      most = max_of(most, offsets[row + 1] - offsets[row]);
+    }
+    longest = most;
   }
 };
 
@@ -35,7 +42,8 @@ double exact_chars(const Call& call, const Selection& selection, const Column& s
 double most_chars(const Call& call, const Selection& selection, const Column& strings) {
   if (selection.size <= strings.size / 8) return exact_chars(call, selection, strings);
   Index longest = 0;
-  reduce(call, "trommel::find_longest", strings.size, FindLongest{offsets_of(strings)}, Kokkos::Max<Index>(longest));
+  reduce(call, "trommel::find_longest", ceil_div(strings.size, FindLongest::rows_per_item),
+         FindLongest{offsets_of(strings), strings.size}, Kokkos::Max<Index>(longest));
   return static_cast<double>(selection.size) * static_cast<double>(max_of<Index>(longest, 0));
 }
 

@@ -360,6 +360,19 @@ TEST_CASE("A join of tables gathers columns of every type, with nulls for missin
                {0});
 }
 
+TEST_CASE("A join of tables repeats right rows that share their keys", "[join]") {
+  std::mt19937_64 random(12);
+  const PlainColumn left_keys = spaced(300, 0, 1);
+  const PlainColumn right_keys = spaced(200, 150, 1);
+  for (const auto& [left_rows, right_rows] : {std::pair(16'000, 2000), {2000, 16'000}}) {
+    const PlainColumn texts = with_nulls(random, draw_strings(random, Texts::words, right_rows));
+    check_tables({drawn_from(random, left_keys, left_rows, 40)},
+                 {renamed(drawn_from(random, right_keys, right_rows, 40), "other"), texts,
+                  draw_numbers(random, Type::int16, right_rows, 1000)},
+                 {0});
+  }
+}
+
 TEST_CASE("A join of tables leaves out the right keys unless full, and renames clashes", "[join]") {
   on_every_backend([](Context& context) {
     const Table left = read_text(context, "id,x,x_right\n1,a,5\n2,b,6\n");
