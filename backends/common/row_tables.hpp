@@ -107,28 +107,10 @@ struct HashTable {
 
   /// The row that stands for the key of one of `others`, or no_row.
   [[nodiscard]] TROMMEL_HOT_FUNCTION Index find(const Keys& others, Index other, std::uint64_t word) const {
-    const std::uint64_t hashed = hash_of(word);
     if constexpr (Keys::is_exact) {
-      for (Index at = home(hashed);; at = after(at + compared_at_once - 1)) {
-        std::uint64_t found = vacant;
-        Slot slot{};
-        for (int k = 0; k < compared_at_once; ++k) {
-          slot = slots[at + k];
-          found &= slot.claim | all_if(slot.word != word);
-        }
-        if (found != vacant) return row_of(found);
-        if (slot.claim == vacant) return no_row;
-      }
+      return find_word(word);
     } else {
-      for (Index at = home(hashed);; at = after(at + bucket_slots - 1)) {
-        unsigned agreeing = 0;
-        for (int k = 0; k < bucket_slots; ++k) agreeing |= (agrees(slots[at + k].claim, hashed) ? 1U : 0U) << k;
-        for (; agreeing != 0; agreeing &= agreeing - 1) {
-          const std::uint64_t claim = slots[at + trailing_zeros(agreeing)].claim;
-          if (claim != vacant && keys.equals(row_of(claim), others, other)) return row_of(claim);
-        }
-        if (slots[at + bucket_slots - 1].claim == vacant) return no_row;
-      }
+      return find_equal(others, other, word);
     }
   }
 
@@ -155,6 +137,31 @@ struct HashTable {
 #else
   static constexpr int compared_at_once = bucket_slots;
 #endif
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Index find_word(std::uint64_t word) const {
+    for (Index at = home(hash_of(word));; at = after(at + compared_at_once - 1)) {
+      std::uint64_t found = vacant;
+      Slot slot{};
+      for (int k = 0; k < compared_at_once; ++k) {
+        slot = slots[at + k];
+        found &= slot.claim | all_if(slot.word != word);
+      }
+      if (found != vacant) return row_of(found);
+      if (slot.claim == vacant) return no_row;
+    }
+  }
+
+  [[nodiscard]] TROMMEL_HOT_FUNCTION Index find_equal(const Keys& others, Index other, std::uint64_t hashed) const {
+    for (Index at = home(hashed);; at = after(at + bucket_slots - 1)) {
+      unsigned agreeing = 0;
+      for (int k = 0; k < bucket_slots; ++k) agreeing |= (agrees(slots[at + k].claim, hashed) ? 1U : 0U) << k;
+      for (; agreeing != 0; agreeing &= agreeing - 1) {
+        const std::uint64_t claim = slots[at + trailing_zeros(agreeing)].claim;
+        if (claim != vacant && keys.equals(row_of(claim), others, other)) return row_of(claim);
+      }
+      if (slots[at + bucket_slots - 1].claim == vacant) return no_row;
+    }
+  }
 
   TROMMEL_HOT_FUNCTION static std::uint64_t all_if(bool holds) { return -std::uint64_t{holds}; }
   TROMMEL_HOT_FUNCTION static std::uint64_t hash_of(std::uint64_t word) { return Keys::is_exact ? hash(word) : word; }
