@@ -226,7 +226,14 @@ TEST_CASE("join takes over 2^31 rows on either side", "[.][large][join]") {
     check_numbers(context, repeated.left, Type::int64, 2 * periods, Steps{2, period, 0, 5});
     check_numbers(context, repeated.right, Type::int64, 2 * periods, Steps{2, 0, 1});
     context.release_scratch();
-    // Listing the pairs of so many right rows would take more memory.
+    const RowPairs reversed = join(context, {two}, {many});
+    check_numbers(context, reversed.left, Type::int64, 2 * periods, Steps{periods, 1, 0});
+    check_numbers(context, reversed.right, Type::int64, 2 * periods, Steps{periods, 4000, period, 5});
+    context.release_scratch();
+    const RowPairs both = join(context, {column_of<int>(context, {5, 5})}, {many});
+    check_numbers(context, both.left, Type::int64, 2 * periods, Steps{periods, 1, 0});
+    check_numbers(context, both.right, Type::int64, 2 * periods, Steps{periods, 0, period, 5});
+    context.release_scratch();
     const Column three = column_of<int>(context, {5, period, 4005});
     check_numbers(context, join(context, {three}, {many}, {.how = Join::semi}).left, Type::int64, 2, Steps{2, 0, 2});
   });

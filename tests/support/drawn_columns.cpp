@@ -120,13 +120,14 @@ const PlainTable& varied_string_samples() {
 PlainColumn colliding_strings(Index rows) {
   constexpr std::uint64_t shared = 0x1234'5678'9abc'def0;
   PlainColumn column{"colliding"};
+  std::uint64_t first_hash = 0;
   for (std::uint64_t low = 0; column.size() < rows; ++low) {
     const std::array words{low, shared ^ hash(16 ^ low)};
     std::string text(16, '\0');
     std::memcpy(text.data(), words.data(), 16);
-    if (hash(Text{{text.data(), 16}, 0, 16}, 0) != hash(shared)) {
-      throw std::logic_error("the hash of strings has changed, and these no longer collide");
-    }
+    const std::uint64_t its_hash = hash(Text{{text.data(), 16}, 0, 16}, 0);
+    if (low == 0) first_hash = its_hash;
+    if (its_hash != first_hash) throw std::logic_error("the hash of strings has changed, and these no longer collide");
     if (text.back() != '\0') column.values.emplace_back(text);
   }
   return column;
